@@ -1,0 +1,179 @@
+package dev.warmq.jobs.input;
+
+import dev.warmq.client.config.ConfigException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.SparkSession;
+import scala.Tuple2;
+import scala.collection.Iterator;
+
+/**
+ * The files that a path or glob names, listed once, so that every pass reads the same ones.
+ *
+ * @param base the folder below which {@code name=value} folders are columns
+ */
+record InputFiles(
+    SparkSession spark, Configuration hadoop, Path pattern, Path base, List<FileStatus> files) {
+  private static final int READERS = 16;
+
+  /** Looks into one file. */
+  interface Inspector<T> {
+    T inspect(FileStatus file) throws IOException;
+  }
+
+  static InputFiles list(SparkSession spark, String path) {
+    Configuration hadoop = spark.sessionState().newHadoopConf();
+    Path pattern = new Path(path);
+    try {
+      FileSystem fs = pattern.getFileSystem(hadoop);
+      FileStatus[] matches =
+          fs.exists(pattern)
+              ? new FileStatus[] {fs.getFileStatus(pattern)}
+              : fs.globStatus(pattern);
+      if (matches == null) {
+        throw new ConfigException("input.path: %s does not exist.".formatted(show(pattern)));
+      }
+      List<FileStatus> files = new ArrayList<>();
+      for (FileStatus match : matches) {
+        if (match.isDirectory() && matches.length == 1 || !isHidden(match)) {
+          collect(fs, match, files);
+        }
+      }
+      if (files.isEmpty()) {
+        throw new ConfigException(
+            "input.path: no file found at %s. Names that start with _ or . are not read."
+                .formatted(show(pattern)));
+      }
+      files.sort(Comparator.comparing(FileStatus::getPath));
+      Path base = fs.makeQualified(pattern);
+      while (base.getParent() != null
+          && !(fs.exists(base) && fs.getFileStatus(base).isDirectory())) {
+        base = base.getParent();
+      }
+      return new InputFiles(spark, hadoop, pattern, base, files);
+    } catch (IOException e) {
+      throw new ConfigException(
+          "input.path: cannot list %s: %s".formatted(show(pattern), e.getMessage()), e);
+    }
+  }
+
+  /** A path as its owner would write it. */
+  static String show(Path path) {
+    return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
+  }
+
+  static String[] paths(List<FileStatus> files) {
+    return files.stream().map(file -> file.getPath().toString()).toArray(String[]::new);
+  }
+
+  FSDataInputStream open(FileStatus file) throws IOException {
+    return file.getPath().getFileSystem(hadoop).open(file.getPath());
+  }
+
+  /** Inspects several files at once, since an object store is slow to answer each. */
+  <T> List<T> inspect(String format, Inspector<T> inspector) {
+    ExecutorService readers = Executors.newFixedThreadPool(READERS);
+    try {
+      List<CompletableFuture<T>> results =
+          files.stream()
+              .map(
+                  file ->
+                      CompletableFuture.supplyAsync(
+                          () -> inspect(file, format, inspector), readers))
+              .toList();
+      return results.stream().map(CompletableFuture::join).toList();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof ConfigException cause ? cause : e;
+    } finally {
+      readers.shutdownNow();
+    }
+  }
+
+  /** The columns that a file's {@code name=value} folders give it. */
+  List<String> folderColumns(FileStatus file) {
+    return Stream.iterate(
+            file.getPath().getParent(), at -> at.depth() > base.depth(), Path::getParent)
+        .map(Path::getName)
+        .filter(name -> name.indexOf('=') > 0)
+        .map(name -> name.substring(0, name.indexOf('=')))
+        .toList();
+  }
+
+  /** A session of our own with the caller's settings and these, so that the caller's stay as is. */
+  SparkSession session(Map<String, String> settings) {
+    SparkSession session = spark.newSession();
+    Iterator<Tuple2<String, String>> inherited = spark.conf().getAll().iterator();
+    while (inherited.hasNext()) {
+      Tuple2<String, String> setting = inherited.next();
+      session.sessionState().conf().setConfString(setting._1(), setting._2());
+    }
+    session.conf().set("spark.sql.session.timeZone", "UTC");
+    session.conf().set("spark.sql.files.ignoreCorruptFiles", false);
+    session.conf().set("spark.sql.files.ignoreMissingFiles", false);
+    // Above this many files, Spark lists them again in a job with one task for each.
+    session.conf().set("spark.sql.sources.parallelPartitionDiscovery.threshold", 1000);
+    settings.forEach(session.conf()::set);
+    return session;
+  }
+
+  /** A reader that takes paths literally, whatever characters they hold. */
+  DataFrameReader reader(SparkSession session, boolean withFolderColumns) {
+    DataFrameReader reader = session.read().option("__globPaths__", false);
+    return withFolderColumns ? reader.option("basePath", base.toString()) : reader;
+  }
+
+  @Override
+  public String toString() {
+    return show(pattern);
+  }
+
+  private static <T> T inspect(FileStatus file, String format, Inspector<T> inspector) {
+    try {
+      return inspector.inspect(file);
+    } catch (ConfigException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new ConfigException(
+          "Cannot read %s as %s: %s".formatted(show(file.getPath()), format, reason), e);
+    }
+  }
+
+  private static void collect(FileSystem fs, FileStatus entry, List<FileStatus> files)
+      throws IOException {
+    if (!entry.isDirectory()) {
+      files.add(entry);
+      return;
+    }
+    for (FileStatus child : fs.listStatus(entry.getPath())) {
+      if (List.of("_delta_log", ".hoodie").contains(child.getPath().getName())) {
+        throw new ConfigException(
+            "input.path: %s is a table whose files include deleted rows. Name it in input.table."
+                .formatted(show(entry.getPath())));
+      } else if (!isHidden(child)) {
+        collect(fs, child, files);
+      }
+    }
+  }
+
+  private static boolean isHidden(FileStatus entry) {
+    String name = entry.getPath().getName();
+    return name.startsWith(".")
+        || name.startsWith("_") && !name.contains("=")
+        || name.endsWith("._COPYING_");
+  }
+}

@@ -1,0 +1,124 @@
+package dev.warmq.jobs.input;
+
+import dev.warmq.client.config.ConfigException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the needed columns of Parquet files, which need not agree on the others. */
+final class ParquetInput {
+  private static final long PARTITION_BYTES = 128L * 1024 * 1024;
+  private static final long PARTITION_ROWS = 1_000_000;
+  private static final long BATCH_BYTES = 8L * 1024 * 1024;
+  private static final long BATCH_ROWS = 4096;
+
+  private ParquetInput() {}
+
+  static Dataset<Row> read(InputFiles input, Columns needed) {
+    List<ParquetFooter> footers =
+        input.inspect("Parquet", file -> ParquetFooter.read(input, file, needed));
+    Map<List<ParquetColumn>, List<FileStatus>> layouts = new LinkedHashMap<>();
+    for (ParquetFooter footer : footers) {
+      layouts.computeIfAbsent(footer.columns(), any -> new ArrayList<>()).add(footer.file());
+    }
+    Map<String, DataType> types = commonTypes(layouts);
+    SparkSession session = input.session(settings(footers, input.spark()));
+    return layouts.entrySet().stream()
+        .map(layout -> read(input, session, layout.getKey(), layout.getValue(), types))
+        .reduce(Dataset::union)
+        .orElseThrow();
+  }
+
+  private static Dataset<Row> read(
+      InputFiles input,
+      SparkSession session,
+      List<ParquetColumn> columns,
+      List<FileStatus> files,
+      Map<String, DataType> types) {
+    StructType schema = new StructType();
+    for (ParquetColumn column : columns) {
+      schema = schema.add(column.name(), column.read());
+    }
+    Dataset<Row> rows =
+        input
+            .reader(session, columns.stream().anyMatch(ParquetColumn::fromFolder))
+            .schema(schema)
+            .parquet(InputFiles.paths(files));
+    List<Column> converted = new ArrayList<>();
+    types.forEach(
+        (name, type) ->
+            converted.add(Objects.requireNonNull(find(columns, name)).as(type).as(name)));
+    return rows.select(converted.toArray(Column[]::new));
+  }
+
+  /** The type of each column, by the first file's spelling. */
+  private static Map<String, DataType> commonTypes(
+      Map<List<ParquetColumn>, List<FileStatus>> layouts) {
+    Map<String, DataType> types = new LinkedHashMap<>();
+    layouts.keySet().iterator().next().forEach(column -> types.put(column.name(), column.meant()));
+    layouts.forEach(
+        (columns, files) ->
+            types.replaceAll((name, type) -> widen(name, type, columns, files.get(0))));
+    return types;
+  }
+
+  private static DataType widen(
+      String name, DataType known, List<ParquetColumn> columns, FileStatus file) {
+    String where = InputFiles.show(file.getPath());
+    ParquetColumn column = find(columns, name);
+    if (column == null) {
+      throw new ConfigException(
+          "%s has no column '%s', which input.filter needs.".formatted(where, name));
+    }
+    DataType common = Types.common(known, column.meant());
+    if (common == null) {
+      throw new ConfigException(
+          "%s holds %s in column '%s', but the files before it hold %s. Write them with one type."
+              .formatted(where, column.meant().simpleString(), name, known.simpleString()));
+    }
+    return common;
+  }
+
+  private static @Nullable ParquetColumn find(List<ParquetColumn> columns, String name) {
+    return columns.stream()
+        .filter(column -> column.name().equals(name))
+        .findFirst()
+        .or(() -> columns.stream().filter(column -> Columns.same(column.name(), name)).findFirst())
+        .orElse(null);
+  }
+
+  /**
+   * Spark sizes partitions by compressed bytes and batches by rows, which suits neither a small
+   * file that holds gigabytes of text nor rows of megabytes.
+   */
+  private static Map<String, String> settings(List<ParquetFooter> footers, SparkSession spark) {
+    long rowGroups = footers.stream().mapToLong(ParquetFooter::rowGroups).sum();
+    long rows = footers.stream().mapToLong(ParquetFooter::rows).sum();
+    long bytes = footers.stream().mapToLong(ParquetFooter::bytes).sum();
+    long widestRow = footers.stream().mapToLong(ParquetFooter::widestRow).max().orElse(0);
+    long cores = spark.sparkContext().defaultParallelism();
+    long waves = Math.max(bytes / PARTITION_BYTES, rows / PARTITION_ROWS) / cores + 1;
+    long partitions = Math.max(1, Math.min(rowGroups, waves * cores));
+    long batchRows = Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / Math.max(1, widestRow)));
+
+    Map<String, String> settings = new HashMap<>(ParquetSchema.SETTINGS);
+    settings.put("spark.sql.files.minPartitionNum", Long.toString(partitions));
+    settings.put("spark.sql.files.openCostInBytes", Long.toString(partitions));
+    settings.put("spark.sql.parquet.columnarReaderBatchSize", Long.toString(batchRows));
+    settings.put(
+        "spark.sql.caseSensitive",
+        Boolean.toString(footers.stream().anyMatch(ParquetFooter::caseSensitive)));
+    return settings;
+  }
+}

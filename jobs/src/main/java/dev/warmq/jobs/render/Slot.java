@@ -1,0 +1,34 @@
+package dev.warmq.jobs.render;
+
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a prompt inserts, bound to its place in the row. */
+interface Slot {
+  /** Null for a null or NaN. */
+  byte @Nullable [] text(InternalRow row);
+
+  /** Fails the row for a null or NaN. */
+  byte[] requiredText(InternalRow row);
+
+  /**
+   * A column, or a field of a struct.
+   *
+   * @param label what errors call it
+   */
+  static Slot of(StructType schema, int index, String label, boolean normalize) {
+    Values values = new Values(label, schema.fields()[index].dataType(), normalize);
+    return new Slot() {
+      @Override
+      public byte @Nullable [] text(InternalRow row) {
+        return values.text(row, index);
+      }
+
+      @Override
+      public byte[] requiredText(InternalRow row) {
+        return values.requiredText(row, index);
+      }
+    };
+  }
+}
