@@ -1,15 +1,20 @@
 package dev.warmq.client.simulator;
 
 import java.time.Duration;
+import java.util.Map;
 
 /** A token bucket that starts full and can go into debt. */
 final class Bucket {
+  static final long NO_LIMIT = 1L << 50;
+
+  private final long perMinute;
   private final double perNano;
   private final double capacity;
   private double level;
   private long filledAt;
 
   Bucket(long perMinute, Duration burst, long now) {
+    this.perMinute = perMinute;
     perNano = perMinute / 60e9;
     capacity = Math.max(1, perNano * burst.toNanos());
     level = capacity;
@@ -28,7 +33,11 @@ final class Bucket {
     level -= amount;
   }
 
-  long remaining() {
-    return Math.max(0, (long) level);
+  /** Adds the headers named by the pattern, with "limit" and "remaining" for its {@code %s}. */
+  void describe(String pattern, Map<String, String> headers) {
+    if (perMinute != NO_LIMIT) {
+      headers.put(pattern.replace("%s", "limit"), Long.toString(perMinute));
+      headers.put(pattern.replace("%s", "remaining"), Long.toString(Math.max(0, (long) level)));
+    }
   }
 }

@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An account's limits on requests, input and output. */
 final class Quotas {
-  private static final long NO_LIMIT = 1L << 50;
-
   final Bucket requests;
   final Bucket input;
   final Bucket output;
@@ -41,6 +39,6 @@ final class Quotas {
   }
 
   private static Bucket bucket(@Nullable Long perMinute, Duration burst, long now) {
-    return new Bucket(perMinute == null ? NO_LIMIT : perMinute, burst, now);
+    return new Bucket(perMinute == null ? Bucket.NO_LIMIT : perMinute, burst, now);
   }
 }

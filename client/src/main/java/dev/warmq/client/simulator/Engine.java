@@ -1,0 +1,88 @@
+package dev.warmq.client.simulator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warmq.client.provider.Provider;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers and bills prompts on the wall clock, whichever endpoint they came through. */
+final class Engine {
+  final Books books;
+  final Faults faults;
+  volatile Function<Prompt, String> answers = Answers::to;
+  private final Traits traits;
+
+  /** Guarded by this. */
+  private final ProviderModel model;
+
+  Engine(Provider provider, Traits traits) {
+    this.traits = traits;
+    books = new Books(provider.prices());
+    faults = new Faults(traits.seed);
+    model = new ProviderModel(provider.cache(), provider.limits(), traits);
+  }
+
+  /** Throws a {@link Rejection} for a call that is not billed. */
+  Completion complete(Prompt prompt, int replica, @Nullable Fault fault) {
+    admit(prompt, fault);
+    boolean refused = holds(prompt, faults.refusedMarker);
+    String text = refused ? "I cannot help with that." : answers.apply(prompt);
+    text = fault == Fault.GARBLED ? "{\"garbled\": [" : text;
+    Completion.Stop stop = refused ? Completion.Stop.REFUSED : Completion.Stop.FINISHED;
+    long tokens = Math.max(1, traits.tokens(text.getBytes(UTF_8).length));
+    if (tokens > prompt.outputCap) {
+      int length = text.codePointCount(0, text.length());
+      text =
+          text.substring(0, text.offsetByCodePoints(0, (int) (length * prompt.outputCap / tokens)));
+      tokens = prompt.outputCap;
+      stop = refused ? stop : Completion.Stop.TRUNCATED;
+    }
+    Verdict verdict = call(prompt, replica, tokens);
+    if (!(verdict instanceof Verdict.Served served)) {
+      throw Rejection.throttled(((Verdict.Throttled) verdict).retryAfter());
+    }
+    long number = books.billed(prompt, replica, served.billed());
+    return new Completion("sim" + number, text, stop, served.usage(), served.finishedAt());
+  }
+
+  synchronized Map<String, String> quotaHeaders(Wire wire) {
+    return wire.quotaHeaders(model.quotas(System.nanoTime()));
+  }
+
+  private synchronized Verdict call(Prompt prompt, int replica, long outputTokens) {
+    long cap = prompt.outputCap == Integer.MAX_VALUE ? 0 : prompt.outputCap;
+    return model.call(
+        prompt.blocks(),
+        prompt.marks(),
+        prompt.routingKey,
+        replica,
+        System.nanoTime(),
+        outputTokens,
+        cap);
+  }
+
+  private void admit(Prompt prompt, @Nullable Fault fault) {
+    Rejection.unless(!prompt.texts().isEmpty(), "the prompt has no text");
+    if (faults.outage || fault == Fault.OVERLOADED) {
+      throw new Rejection(Rejection.Kind.OVERLOADED, "Overloaded");
+    }
+    if (fault == Fault.SERVER_ERROR) {
+      throw new Rejection(Rejection.Kind.INTERNAL, "Internal server error");
+    }
+    BigDecimal credit = faults.credit;
+    if (credit != null && books.bill().compareTo(credit) >= 0) {
+      throw new Rejection(Rejection.Kind.NO_CREDIT, "Your credit balance is too low.");
+    }
+    if (holds(prompt, faults.tooLongMarker)) {
+      throw new Rejection(
+          Rejection.Kind.TOO_LONG, "prompt is too long for the model's maximum context length");
+    }
+  }
+
+  private static boolean holds(Prompt prompt, @Nullable String marker) {
+    return marker != null && prompt.contains(marker);
+  }
+}
