@@ -19,6 +19,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Equal sources give an equal jar, for which the launcher's class archive stays good. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The oldest Spark line we support, so that one jar runs on all of them. -->
     <spark.version>3.5.10</spark.version>
     <scala.line>2.12</scala.line>
@@ -122,6 +124,13 @@
   </build>
 
   <profiles>
+    <!-- Also packs target/warmq-VERSION.tar.gz, which needs only a JDK. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>scripts/spark</module>
+      </modules>
+    </profile>
     <!-- Formatter, linter and nullness checks. -Dquick leaves them out, as the launcher's build does. -->
     <profile>
       <id>checks</id>

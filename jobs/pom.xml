@@ -70,7 +70,90 @@
   </dependencies>
 
   <build>
+    <finalName>warmq</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a second build would take the shaded jar for its own, and shade it again. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifest>
+              <mainClass>dev.warmq.jobs.cli.Main</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- The shaded jar is also what gets installed, with a pom that leaves out all it bundles. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <dependencyReducedPomLocation>${project.build.directory}/installed-pom.xml</dependencyReducedPomLocation>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.slf4j:*</exclude>
+                  <exclude>org.jetbrains:annotations</exclude>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>META-INF/*.kotlin_module</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <addHeader>false</addHeader>
+                </transformer>
+              </transformers>
+              <!-- Spark's own versions of these would otherwise take the place of ours. -->
+              <relocations>
+                <relocation><pattern>com.ethlo.</pattern><shadedPattern>dev.warmq.shaded.com.ethlo.</shadedPattern></relocation>
+                <relocation><pattern>com.fasterxml.jackson.</pattern><shadedPattern>dev.warmq.shaded.com.fasterxml.jackson.</shadedPattern></relocation>
+                <relocation><pattern>com.github.curiousoddman.</pattern><shadedPattern>dev.warmq.shaded.com.github.curiousoddman.</shadedPattern></relocation>
+                <relocation><pattern>com.google.protobuf.</pattern><shadedPattern>dev.warmq.shaded.com.google.protobuf.</shadedPattern></relocation>
+                <relocation><pattern>com.networknt.</pattern><shadedPattern>dev.warmq.shaded.com.networknt.</shadedPattern></relocation>
+                <relocation><pattern>com.samskivert.</pattern><shadedPattern>dev.warmq.shaded.com.samskivert.</shadedPattern></relocation>
+                <relocation><pattern>io.github.resilience4j.</pattern><shadedPattern>dev.warmq.shaded.io.github.resilience4j.</shadedPattern></relocation>
+                <relocation><pattern>io.micrometer.</pattern><shadedPattern>dev.warmq.shaded.io.micrometer.</shadedPattern></relocation>
+                <relocation><pattern>io.prometheus.</pattern><shadedPattern>dev.warmq.shaded.io.prometheus.</shadedPattern></relocation>
+                <relocation><pattern>kotlin.</pattern><shadedPattern>dev.warmq.shaded.kotlin.</shadedPattern></relocation>
+                <relocation><pattern>me.tongfei.</pattern><shadedPattern>dev.warmq.shaded.me.tongfei.</shadedPattern></relocation>
+                <relocation><pattern>okhttp3.</pattern><shadedPattern>dev.warmq.shaded.okhttp3.</shadedPattern></relocation>
+                <relocation><pattern>okio.</pattern><shadedPattern>dev.warmq.shaded.okio.</shadedPattern></relocation>
+                <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>dev.warmq.shaded.org.HdrHistogram.</shadedPattern></relocation>
+                <relocation><pattern>org.LatencyUtils.</pattern><shadedPattern>dev.warmq.shaded.org.LatencyUtils.</shadedPattern></relocation>
+                <relocation><pattern>org.apache.commons.lang3.</pattern><shadedPattern>dev.warmq.shaded.org.apache.commons.lang3.</shadedPattern></relocation>
+                <relocation><pattern>org.apache.commons.text.</pattern><shadedPattern>dev.warmq.shaded.org.apache.commons.text.</shadedPattern></relocation>
+                <relocation><pattern>org.jline.</pattern><shadedPattern>dev.warmq.shaded.org.jline.</shadedPattern></relocation>
+                <relocation><pattern>org.reactivestreams.</pattern><shadedPattern>dev.warmq.shaded.org.reactivestreams.</shadedPattern></relocation>
+                <relocation><pattern>org.yaml.snakeyaml.</pattern><shadedPattern>dev.warmq.shaded.org.yaml.snakeyaml.</shadedPattern></relocation>
+                <relocation><pattern>picocli.</pattern><shadedPattern>dev.warmq.shaded.picocli.</shadedPattern></relocation>
+                <relocation><pattern>software.amazon.</pattern><shadedPattern>dev.warmq.shaded.software.amazon.</shadedPattern></relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
