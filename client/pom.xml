@@ -12,6 +12,10 @@
   <artifactId>warmq-client</artifactId>
   <description>Sends requests in the order that keeps a provider's prompt cache warm. Needs no Spark.</description>
 
+  <properties>
+    <aws.version>2.59.7</aws.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
@@ -50,6 +54,12 @@
       <groupId>com.github.curious-odd-man</groupId>
       <artifactId>rgxgen</artifactId>
       <version>3.1</version>
+    </dependency>
+    <!-- The SigV4 signer and the default credential chain, for Bedrock. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>auth</artifactId>
+      <version>${aws.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -55,7 +55,7 @@ final class NodeReader {
 
   private static JsonFactory yamlFactory() {
     LoaderOptions limits = new LoaderOptions();
-    limits.setCodePointLimit(Source.MAX_BYTES);
+    limits.setCodePointLimit(TextFile.MAX_BYTES);
     YAMLFactory plain =
         YAMLFactory.builder()
             .loaderOptions(limits)

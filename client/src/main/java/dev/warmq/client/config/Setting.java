@@ -77,7 +77,7 @@ public final class Setting {
   public String fileText() {
     Path file = path();
     try {
-      return Source.read(file);
+      return TextFile.read(file);
     } catch (ConfigException e) {
       throw error("names a file that cannot be used: " + e.getMessage());
     }

@@ -38,7 +38,7 @@ public final class Settings {
   }
 
   public static Settings read(Path file) {
-    return parse(Source.read(file), Source.of(file));
+    return parse(TextFile.read(file), Source.of(file));
   }
 
   /**
@@ -48,7 +48,7 @@ public final class Settings {
    * @param folder where its relative paths start
    */
   public static Settings parse(String yaml, String name, Path folder) {
-    return parse(Source.clean(yaml), new Source(name, folder.toAbsolutePath()));
+    return parse(TextFile.clean(yaml), new Source(name, folder.toAbsolutePath()));
   }
 
   private static Settings parse(String yaml, Source source) {

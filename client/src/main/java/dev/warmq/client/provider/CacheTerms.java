@@ -29,6 +29,11 @@ public record CacheTerms(
 
   public static final int UNLIMITED = Integer.MAX_VALUE;
 
+  /** Whether every breakpoint asks for the longer lifetime, whatever its mark says. */
+  public boolean alwaysLong() {
+    return ttl.equals(longTtl);
+  }
+
   /** Where the provider makes entries. */
   public enum Mode {
     /** At the breakpoints that a request carries. */

@@ -22,6 +22,16 @@ public record Prices(
         .movePointLeft(6);
   }
 
+  /** These prices with those of uncached input and writes, of reads and of output multiplied. */
+  Prices scaled(BigDecimal inputFactor, BigDecimal readFactor, BigDecimal outputFactor) {
+    return new Prices(
+        input.multiply(inputFactor),
+        cacheRead.multiply(readFactor),
+        cacheWrite.multiply(inputFactor),
+        cacheWriteLong.multiply(inputFactor),
+        output.multiply(outputFactor));
+  }
+
   private static BigDecimal times(BigDecimal price, long tokens) {
     return price.multiply(BigDecimal.valueOf(tokens));
   }

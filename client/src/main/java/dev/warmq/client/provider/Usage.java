@@ -43,6 +43,12 @@ public record Usage(
     return new Usage(input, cached, written, 0, output, 0, true, null, null);
   }
 
+  /** The same call, billed at this tier. */
+  public Usage withTier(Tier billed) {
+    return new Usage(
+        input, cached, written, writtenLong, output, reasoning, cacheReported, billed, statedCost);
+  }
+
   /** The same call, had there been no cache. */
   public Usage uncached() {
     return new Usage(input, 0, 0, 0, output, reasoning, cacheReported, tier, null);

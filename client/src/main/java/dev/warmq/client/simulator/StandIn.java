@@ -72,18 +72,7 @@ final class StandIn {
 
   private static Provider copy(
       Provider from, List<URI> replicas, String identity, Limits limits, CacheTerms cache) {
-    return new Provider(
-        from.name(),
-        from.api(),
-        replicas,
-        from.model(),
-        identity,
-        from.params(),
-        from.tier(),
-        from.timeout(),
-        limits,
-        cache,
-        from.prices());
+    return from.withReplicas(replicas).withIdentity(identity).withLimits(limits).withCache(cache);
   }
 
   private static @Nullable Long times(@Nullable Long rate, long speed) {
