@@ -27,26 +27,31 @@ import org.apache.spark.sql.types.StructType;
  * @param carriedSchema the leading columns of each row, which go to the results: the keys, then the
  *     kept columns and the expected answer
  * @param keyWidth 1 for the id, or 2 for the id and the task's name
+ * @param rereadable whether every evaluation gives the same rows in the same order
  */
 public record Tasks(
-    JavaRDD<InternalRow> rows, StructType schema, StructType carriedSchema, int keyWidth) {
+    JavaRDD<InternalRow> rows,
+    StructType schema,
+    StructType carriedSchema,
+    int keyWidth,
+    boolean rereadable) {
 
   /** Opens the files or table that the job names, or throws {@link ConfigException}. */
   public static Tasks open(SparkSession spark, Job job) {
     Source source = job.input().source();
     if (source instanceof Source.Files files) {
       InputFiles found = InputFiles.list(spark, files.path());
-      return of(read(found, files, job), job, found.toString());
+      return of(read(found, files, job), job, found.toString(), true);
     } else if (source instanceof Source.Table table) {
       Dataset<Row> rows = UserSql.analyze("input.table", () -> spark.table(table.name()));
-      return of(rows, job, "Table " + table.name());
+      return of(rows, job, "Table " + table.name(), false);
     }
     throw new ConfigException("The job names no input. Set input.path or input.table.");
   }
 
   /** Takes the caller's rows in place of the job's own, or throws {@link ConfigException}. */
   public static Tasks of(Dataset<Row> rows, Job job) {
-    return of(rows, job, "The input");
+    return of(rows, job, "The input", false);
   }
 
   private static Dataset<Row> read(InputFiles found, Source.Files files, Job job) {
@@ -54,7 +59,7 @@ public record Tasks(
     return ParquetInput.read(found, columns);
   }
 
-  private static Tasks of(Dataset<Row> all, Job job, String where) {
+  private static Tasks of(Dataset<Row> all, Job job, String where, boolean rereadable) {
     if (all.isStreaming()) {
       throw new ConfigException(where + " is a stream. Run the job on each batch of it.");
     }
@@ -85,7 +90,7 @@ public record Tasks(
     }
     StructField[] schema = fields.toArray(StructField[]::new);
     StructField[] carried = Arrays.copyOf(schema, columns.carried() + keyWidth - 1);
-    return new Tasks(rows, new StructType(schema), new StructType(carried), keyWidth);
+    return new Tasks(rows, new StructType(schema), new StructType(carried), keyWidth, rereadable);
   }
 
   private static void checkId(StructField id, String where) {
