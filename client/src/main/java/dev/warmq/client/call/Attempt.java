@@ -35,6 +35,7 @@ public record Attempt(
    * @param miss null for a hit, and where the provider does not say
    * @param text the model's output, also when it is no valid answer
    * @param failure null exactly when {@code text} is the answer
+   * @param toolCall whether {@code text} holds tool calls, to which no answer schema applies
    */
   public record Ending(
       long latencyMs,
@@ -45,8 +46,34 @@ public record Attempt(
       @Nullable BigDecimal uncachedCost,
       @Nullable Miss miss,
       @Nullable String text,
-      @Nullable Failure failure)
-      implements Serializable {}
+      @Nullable Failure failure,
+      boolean toolCall)
+      implements Serializable {
+
+    /** An ending whose text, if any, is no tool call. */
+    public Ending(
+        long latencyMs,
+        @Nullable Integer httpStatus,
+        @Nullable String providerRequestId,
+        @Nullable Usage usage,
+        @Nullable BigDecimal cost,
+        @Nullable BigDecimal uncachedCost,
+        @Nullable Miss miss,
+        @Nullable String text,
+        @Nullable Failure failure) {
+      this(
+          latencyMs,
+          httpStatus,
+          providerRequestId,
+          usage,
+          cost,
+          uncachedCost,
+          miss,
+          text,
+          failure,
+          false);
+    }
+  }
 
   public Attempt ended(Ending how) {
     return new Attempt(id, origin, request, prefix, startedAt, promptBytes, worstCase, how);

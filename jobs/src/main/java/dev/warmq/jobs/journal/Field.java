@@ -41,6 +41,7 @@ enum Field {
   CAUSE(Kind.TEXT),
   DETAIL(Kind.TEXT),
   STANDING(Kind.TEXT),
+  TOOL_CALL(Kind.NUMBER),
   TEXT(Kind.TEXT);
 
   static final List<Field> ALL = List.of(values());

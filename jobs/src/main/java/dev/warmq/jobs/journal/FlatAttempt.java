@@ -48,6 +48,7 @@ final class FlatAttempt {
     setText(Field.UNCACHED_USD, ending.uncachedCost());
     setText(Field.MISS, ending.miss());
     set(Field.TEXT, ending.text());
+    setCount(Field.TOOL_CALL, ending.toolCall() ? 1 : 0);
     Usage usage = ending.usage();
     if (usage != null) {
       set(Field.INPUT, usage.input());
@@ -95,7 +96,8 @@ final class FlatAttempt {
         parsed(Field.UNCACHED_USD, BigDecimal::new),
         parsed(Field.MISS, Miss::valueOf),
         (String) get(Field.TEXT),
-        get(Field.CAUSE) == null ? null : failure());
+        get(Field.CAUSE) == null ? null : failure(),
+        count(Field.TOOL_CALL) == 1);
   }
 
   private Usage usage() {

@@ -83,7 +83,8 @@ final class CallColumns {
     @Nullable T from(S source);
   }
 
-  private record Column<T>(Type type, Getter<Attempt, T> getter, BiConsumer<RecordConsumer, T> add) {
+  private record Column<T>(
+      Type type, Getter<Attempt, T> getter, BiConsumer<RecordConsumer, T> add) {
     void write(Attempt attempt, int index, RecordConsumer out) {
       T value = getter.from(attempt);
       if (value != null) {

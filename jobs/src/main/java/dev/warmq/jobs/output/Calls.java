@@ -1,5 +1,6 @@
 package dev.warmq.jobs.output;
 
+import dev.warmq.client.call.Attempt;
 import dev.warmq.jobs.journal.AttemptReader;
 import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.journal.Segment;
@@ -7,7 +8,6 @@ import dev.warmq.jobs.output.TableFolder.Draft;
 import dev.warmq.jobs.storage.FileWork;
 import dev.warmq.jobs.storage.OutputFolder;
 import dev.warmq.jobs.storage.RunLock;
-import dev.warmq.client.call.Attempt;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -49,7 +49,8 @@ final class RequestHistory {
         lastExhausted != null
             && last != null
             && lastExhausted.origin().runId().equals(last.origin().runId());
-    Attempt failed = lastExhausted != null && exhausted ? later(lastFinal, lastExhausted) : lastFinal;
+    Attempt failed =
+        lastExhausted != null && exhausted ? later(lastFinal, lastExhausted) : lastFinal;
     return failed == null
         ? new ResultRow(row, Status.PENDING, last, repeat)
         : new ResultRow(row, Status.FAILED, failed, repeat);

@@ -114,7 +114,8 @@ final class ResultJoin implements Iterator<ResultRow> {
       return null;
     } else if (key[Hash.BYTES] == UNRENDERED) {
       String error = new String(key, KEY_BYTES, key.length - KEY_BYTES, UTF_8);
-      return new ResultRow(new PlannedRow(value, null, error), ResultRow.Status.FAILED, null, false);
+      return new ResultRow(
+          new PlannedRow(value, null, error), ResultRow.Status.FAILED, null, false);
     }
     PlannedRow row = new PlannedRow(value, hash, null);
     PlannedRow repeat = row;

@@ -80,7 +80,8 @@ public final class Results {
       implements Serializable {
 
     Part write(Iterator<ResultRow> rows) throws IOException {
-      String id = String.format(Locale.ROOT, "%05d-%s", TaskContext.getPartitionId(), UUID.randomUUID());
+      String id =
+          String.format(Locale.ROOT, "%05d-%s", TaskContext.getPartitionId(), UUID.randomUUID());
       Draft draft = Draft.of(Tables.RESULTS, id);
       Tally tally = new Tally(columns.layout(), runId);
       List<String> misfits = new ArrayList<>();

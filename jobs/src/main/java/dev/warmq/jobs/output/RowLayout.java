@@ -31,7 +31,9 @@ public record RowLayout(StructType carried, int keyWidth) implements Serializabl
       DataType type = carried.fields()[column].dataType();
       Object value = CatalystTypeConverters.convertToScala(decode(bytes).get(column, type), type);
       parts.add(
-          value instanceof byte[] binary ? HexFormat.of().formatHex(binary) : String.valueOf(value));
+          value instanceof byte[] binary
+              ? HexFormat.of().formatHex(binary)
+              : String.valueOf(value));
     }
     return String.join(" / ", parts);
   }

@@ -57,7 +57,8 @@ final class SchemaShapes {
         }
       }
       // All constraints hold at once, so one that says nothing of the type does not widen it.
-      constraints.removeIf(shapes -> !shapes.isEmpty() && shapes.stream().allMatch(Scalar.JSON::equals));
+      constraints.removeIf(
+          shapes -> !shapes.isEmpty() && shapes.stream().allMatch(Scalar.JSON::equals));
       return constraints.isEmpty()
           ? List.of(Scalar.JSON)
           : constraints.stream().flatMap(List::stream).toList();
@@ -68,7 +69,8 @@ final class SchemaShapes {
 
   private JsonNode target(String reference) {
     return reference.equals("#") || reference.startsWith("#/")
-        ? root.at(URLDecoder.decode(reference.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8))
+        ? root.at(
+            URLDecoder.decode(reference.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8))
         : MissingNode.getInstance();
   }
 
@@ -77,7 +79,10 @@ final class SchemaShapes {
       Stream<JsonNode> values =
           schema.has("enum") ? schema.get("enum").valueStream() : Stream.of(schema.get("const"));
       boolean fractions = schema.path("type").asText().equals("number");
-      return values.filter(value -> !value.isNull()).map(value -> literal(value, fractions)).toList();
+      return values
+          .filter(value -> !value.isNull())
+          .map(value -> literal(value, fractions))
+          .toList();
     }
     JsonNode type = schema.path("type");
     Stream<String> types =
@@ -133,7 +138,8 @@ final class SchemaShapes {
 
   /** Parquet has no empty struct, and Spark reads none whose names differ only in case. */
   private static Shape struct(Map<String, Shape> fields) {
-    long distinct = fields.keySet().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count();
+    long distinct =
+        fields.keySet().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count();
     return fields.isEmpty() || fields.containsKey("") || distinct < fields.size()
         ? Scalar.JSON
         : new Shape.Struct(fields);

@@ -84,7 +84,9 @@ sealed interface Shape extends Serializable {
     public DataType type() {
       return DataTypes.createStructType(
           fields.entrySet().stream()
-              .map(field -> DataTypes.createStructField(field.getKey(), field.getValue().type(), true))
+              .map(
+                  field ->
+                      DataTypes.createStructField(field.getKey(), field.getValue().type(), true))
               .toList());
     }
 
