@@ -61,6 +61,16 @@ final class Columns {
         .toList();
   }
 
+  long countIn(List<String> available) {
+    return needed.keySet().stream()
+        .filter(name -> available.stream().anyMatch(other -> same(other, name)))
+        .count();
+  }
+
+  boolean allIn(List<String> available) {
+    return countIn(available) == needed.size();
+  }
+
   /** The input's spelling of a needed column. */
   String find(String name, List<String> available, String where) {
     List<String> matches =

@@ -1,7 +1,13 @@
 package dev.warmq.jobs.input;
 
 import dev.warmq.client.config.ConfigException;
+import dev.warmq.jobs.job.Source;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,11 +17,14 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
 import scala.Tuple2;
@@ -84,6 +93,30 @@ record InputFiles(
     return file.getPath().getFileSystem(hadoop).open(file.getPath());
   }
 
+  /** Decompresses by extension, as Spark does, and fails on bytes that it cannot decode. */
+  BufferedReader openText(FileStatus file, Charset encoding) throws IOException {
+    CompressionCodec codec = new CompressionCodecFactory(hadoop).getCodec(file.getPath());
+    InputStream bytes = codec == null ? open(file) : codec.createInputStream(open(file));
+    return new BufferedReader(
+        new InputStreamReader(
+            BOMInputStream.builder().setInputStream(bytes).get(), encoding.newDecoder()));
+  }
+
+  /** Goes by the first file that has a known extension, before any for compression. */
+  Source.Format format() {
+    for (FileStatus file : files) {
+      String name = file.getPath().getName();
+      if (name.matches("(?i).*\\.(csv|tsv)(\\.(gz|bz2))?")) {
+        return Source.Format.CSV;
+      } else if (name.matches("(?i).*\\.(jsonl|ndjson|json)(\\.(gz|bz2))?")) {
+        return Source.Format.JSONL;
+      } else if (name.matches("(?i).*\\.parquet")) {
+        break;
+      }
+    }
+    return Source.Format.PARQUET;
+  }
+
   /** Inspects several files at once, since an object store is slow to answer each. */
   <T> List<T> inspect(String format, Inspector<T> inspector) {
     ExecutorService readers = Executors.newFixedThreadPool(READERS);
@@ -146,6 +179,12 @@ record InputFiles(
       return inspector.inspect(file);
     } catch (ConfigException e) {
       throw e;
+    } catch (CharacterCodingException e) {
+      throw new ConfigException(
+          ("%s is not valid text in its encoding. Save it as UTF-8, or for CSV set "
+                  + "input.csv.encoding, for example to windows-1252 or UTF-16.")
+              .formatted(show(file.getPath())),
+          e);
     } catch (IOException | RuntimeException e) {
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
       throw new ConfigException(

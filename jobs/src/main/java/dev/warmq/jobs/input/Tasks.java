@@ -56,7 +56,12 @@ public record Tasks(
 
   private static Dataset<Row> read(InputFiles found, Source.Files files, Job job) {
     Columns columns = new Columns(job);
-    return ParquetInput.read(found, columns);
+    Source.Format format = files.format();
+    return switch (format == null ? found.format() : format) {
+      case PARQUET -> ParquetInput.read(found, columns);
+      case CSV -> new CsvInput(found, files.csv(), columns).read();
+      case JSONL -> JsonLinesInput.read(found, columns);
+    };
   }
 
   private static Tasks of(Dataset<Row> all, Job job, String where, boolean rereadable) {

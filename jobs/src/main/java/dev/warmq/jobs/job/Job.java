@@ -22,7 +22,9 @@ public record Job(
     PromptSpec prompt)
     implements Serializable {
 
+  /** Throws {@code ConfigException} if that provider would refuse the answer schema. */
   public Job withProvider(Provider other) {
+    AnswerSchema.checkFor(other, prompt.schemaJson());
     return new Job(name, input, output, other, budgetUsd, maxFailedShare, prompt);
   }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record PromptSpec(
     int version,
     List<Tool> tools,
+    @Nullable String toolsColumn,
     @Nullable String schemaJson,
     @Nullable Template system,
     List<Example> examples,
@@ -55,10 +56,11 @@ public record PromptSpec(
   /** The columns that a region reads, in order. */
   public List<String> columns(Region region) {
     return switch (region) {
+      case TOOLS -> Stream.ofNullable(toolsColumn).toList();
       case HISTORY -> Stream.ofNullable(historyColumn).toList();
       case CHUNKS -> chunks == null ? List.of() : List.of(chunks.column());
       case FIELDS -> fields == null ? List.of() : fields.columns();
-      case TOOLS, SCHEMA, SYSTEM, EXAMPLES, CONTEXT, TASK ->
+      case SCHEMA, SYSTEM, EXAMPLES, CONTEXT, TASK ->
           templates(region).stream().flatMap(template -> template.columns().stream()).toList();
     };
   }

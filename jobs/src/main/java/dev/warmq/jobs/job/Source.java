@@ -28,7 +28,5 @@ public sealed interface Source extends Serializable {
    * @param delimiter null for the usual one under which the header names the id column
    * @param escape precedes a quote inside a quoted value
    */
-  record Csv(@Nullable Character delimiter, char escape, String encoding) implements Serializable {
-    public static final Csv DEFAULT = new Csv(null, '"', "UTF-8");
-  }
+  record Csv(@Nullable Character delimiter, char escape, String encoding) implements Serializable {}
 }

@@ -38,6 +38,7 @@ final class Parts {
     this.schema = schema;
     this.hasher = new RequestHasher(job);
     prompt.tools().forEach(tool -> fixed(Region.TOOLS, Role.TOOL, tool.json()));
+    rowTools();
     prompt.fixedTexts(Region.SCHEMA).forEach(json -> fixed(Region.SCHEMA, Role.SCHEMA, json));
     templates(Region.SYSTEM, Role.SYSTEM);
     for (PromptSpec.Example example : prompt.examples()) {
@@ -87,6 +88,13 @@ final class Parts {
         Segments segments = new Segments(region, role);
         steps.add(new Step((row, to) -> segments.add(bound.fill(row), to), false));
       }
+    }
+  }
+
+  private void rowTools() {
+    String column = prompt.toolsColumn();
+    if (column != null) {
+      steps.add(new Step(new ToolsPart(schema, column, prompt.tools()), false));
     }
   }
 

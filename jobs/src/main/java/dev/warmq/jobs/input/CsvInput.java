@@ -1,0 +1,99 @@
+package dev.warmq.jobs.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warmq.jobs.job.Source;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads CSV files with every column as text, so that an id such as {@code 007} stays as typed. */
+final class CsvInput {
+  private final InputFiles input;
+  private final Source.Csv options;
+  private final Columns needed;
+  private final SparkSession session;
+
+  CsvInput(InputFiles input, Source.Csv options, Columns needed) {
+    this.input = input;
+    this.options = options;
+    this.needed = needed;
+    // Spark 4 otherwise refuses encodings such as windows-1252.
+    this.session = input.session(Map.of("spark.sql.legacy.javaCharsets", "true"));
+  }
+
+  Dataset<Row> read() {
+    List<CsvLayout> found =
+        input.inspect("CSV", file -> CsvLayout.read(input, file, options, needed));
+    Map<CsvLayout, List<FileStatus>> layouts = new LinkedHashMap<>();
+    for (int i = 0; i < found.size(); i++) {
+      layouts.computeIfAbsent(found.get(i), any -> new ArrayList<>()).add(input.files().get(i));
+    }
+    return UserSql.analyze(
+        input.toString(),
+        () ->
+            layouts.entrySet().stream()
+                .map(layout -> read(layout.getKey(), layout.getValue()))
+                .reduce(Dataset::unionByName)
+                .orElseThrow());
+  }
+
+  private Dataset<Row> read(CsvLayout layout, List<FileStatus> files) {
+    List<String> columns = layout.columns();
+    int width = layout.header().size();
+    // A header may repeat a name or leave one out, so its columns are read by position.
+    StructType schema = new StructType();
+    for (int i = 0; i < columns.size(); i++) {
+      schema = schema.add(i < width ? "_c" + i : columns.get(i), DataTypes.StringType);
+    }
+    String[] positions = schema.fieldNames();
+    Column[] selected =
+        needed.toRead(columns, InputFiles.show(files.get(0).getPath())).stream()
+            .map(name -> functions.col(Columns.quote(positions[columns.indexOf(name)])).as(name))
+            .toArray(Column[]::new);
+    return input
+        .reader(session, columns.size() > width)
+        .schema(schema)
+        .option("header", true)
+        .option("sep", String.valueOf(layout.delimiter()))
+        .option("escape", String.valueOf(options.escape()))
+        .option("encoding", options.encoding())
+        .option(
+            "multiLine", layout.multiLine() || !Charset.forName(options.encoding()).equals(UTF_8))
+        .csv(InputFiles.paths(files))
+        .filter(isData(layout))
+        .select(selected);
+  }
+
+  /** Spark skips the first line alone, which leaves blank rows, and any title with the header. */
+  private static FilterFunction<Row> isData(CsvLayout layout) {
+    int width = layout.header().size();
+    Set<List<String>> notData = new HashSet<>(Set.of(List.of()));
+    layout
+        .titles()
+        .forEach(title -> notData.add(CsvLayout.trimmed(title.stream().limit(width).toList())));
+    if (!layout.titles().isEmpty()) {
+      notData.add(layout.header());
+    }
+    return row -> {
+      List<String> cells = new ArrayList<>(width);
+      for (int i = 0; i < width; i++) {
+        cells.add(row.getString(i));
+      }
+      return !notData.contains(CsvLayout.trimmed(cells));
+    };
+  }
+}

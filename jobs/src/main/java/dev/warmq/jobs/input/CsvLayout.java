@@ -1,0 +1,164 @@
+package dev.warmq.jobs.input;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.warmq.client.config.ConfigException;
+import dev.warmq.jobs.job.Source;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one CSV file is laid out, found by a strict pass over all of it. Spark's reader alone would
+ * let an open quote swallow later rows, replace bytes it cannot decode, and name no line.
+ *
+ * @param titles the records above the header, as {@link #trimmed} gives them
+ * @param multiLine whether a value holds a line break, so that the file cannot be split
+ */
+record CsvLayout(
+    char delimiter,
+    List<List<String>> titles,
+    List<String> header,
+    List<String> folderColumns,
+    boolean multiLine) {
+  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+  private static final int MOST_TITLES = 20;
+  private static final CsvFactory CSV = new CsvFactory();
+
+  static {
+    CSV.setStreamReadConstraints(
+        StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build());
+  }
+
+  /** Throws {@link ConfigException} for a missing column or a malformed line. */
+  static CsvLayout read(InputFiles input, FileStatus file, Source.Csv options, Columns needed)
+      throws IOException {
+    List<String> folderColumns = input.folderColumns(file);
+    Character chosen = options.delimiter();
+    List<String> likeliest = List.of();
+    for (char delimiter : chosen == null ? DELIMITERS : List.of(chosen)) {
+      try (Records records = new Records(input, file, options, delimiter)) {
+        List<List<String>> titles = new ArrayList<>();
+        while (titles.size() <= MOST_TITLES) {
+          List<String> cells = records.nextIfWellFormed();
+          if (cells == null) {
+            break;
+          }
+          List<String> names = trimmed(cells);
+          if (needed.allIn(columns(names, folderColumns))) {
+            boolean multiLine = checkRows(records, cells, names.size());
+            return new CsvLayout(delimiter, titles, names, folderColumns, multiLine);
+          }
+          if (needed.countIn(names) > needed.countIn(likeliest) || likeliest.isEmpty()) {
+            likeliest = names;
+          }
+          titles.add(names);
+        }
+      }
+    }
+    String where = InputFiles.show(file.getPath());
+    if (!likeliest.isEmpty()) {
+      needed.toRead(columns(likeliest, folderColumns), where);
+    }
+    throw new ConfigException("%s has no header line that names its columns.".formatted(where));
+  }
+
+  List<String> columns() {
+    return columns(header, folderColumns);
+  }
+
+  /** The cells without surrounding blanks, and without the empty ones at the end. */
+  static List<String> trimmed(List<? extends @Nullable String> cells) {
+    List<String> trimmed = new ArrayList<>();
+    cells.forEach(cell -> trimmed.add(cell == null ? "" : cell.strip()));
+    while (!trimmed.isEmpty() && trimmed.get(trimmed.size() - 1).isEmpty()) {
+      trimmed.remove(trimmed.size() - 1);
+    }
+    return trimmed;
+  }
+
+  private static List<String> columns(List<String> header, List<String> folderColumns) {
+    List<String> columns = new ArrayList<>(header);
+    folderColumns.stream().filter(name -> !header.contains(name)).forEach(columns::add);
+    return columns;
+  }
+
+  /** Returns whether any value of the file holds a line break. */
+  private static boolean checkRows(Records records, List<String> header, int named)
+      throws IOException {
+    for (List<String> cells = records.next(); cells != null; cells = records.next()) {
+      int filled = trimmed(cells).size();
+      if (filled > header.size() || filled > 0 && cells.size() < named) {
+        throw records.malformed(
+            "it has %s values, but the header has %s".formatted(cells.size(), named));
+      }
+    }
+    return records.sawLineBreak;
+  }
+
+  private static final class Records implements Closeable {
+    private final String where;
+    private final JsonParser parser;
+    private int line = 1;
+    private boolean sawLineBreak;
+
+    Records(InputFiles input, FileStatus file, Source.Csv options, char delimiter)
+        throws IOException {
+      where = InputFiles.show(file.getPath());
+      parser = CSV.createParser(input.openText(file, Charset.forName(options.encoding())));
+      CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(delimiter);
+      parser.setSchema(options.escape() == '"' ? schema : schema.withEscapeChar(options.escape()));
+    }
+
+    @Nullable List<String> next() throws IOException {
+      try {
+        return parse();
+      } catch (JsonProcessingException e) {
+        throw malformed("a quote is not closed, or text follows its closing quote");
+      }
+    }
+
+    /** Under the wrong delimiter, a good file looks malformed. */
+    @Nullable List<String> nextIfWellFormed() throws IOException {
+      try {
+        return parse();
+      } catch (JsonProcessingException e) {
+        return null;
+      }
+    }
+
+    ConfigException malformed(String reason) {
+      return new ConfigException(
+          ("%s, line %s: %s. Put a value that holds the delimiter, a quote or a line break in "
+                  + "quotes and double its own quotes, or set input.csv.")
+              .formatted(where, line, reason));
+    }
+
+    private @Nullable List<String> parse() throws IOException {
+      line = parser.currentLocation().getLineNr();
+      if (parser.nextToken() == null) {
+        return null;
+      }
+      List<String> cells = new ArrayList<>();
+      while (parser.nextToken() == JsonToken.VALUE_STRING) {
+        String cell = parser.getText();
+        sawLineBreak |= cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0;
+        cells.add(cell);
+      }
+      return cells;
+    }
+
+    @Override
+    public void close() throws IOException {
+      parser.close();
+    }
+  }
+}

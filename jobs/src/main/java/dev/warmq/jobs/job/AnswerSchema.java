@@ -1,0 +1,109 @@
+package dev.warmq.jobs.job;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.networknt.schema.Error;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.warmq.client.config.CanonicalJson;
+import dev.warmq.client.config.ConfigException;
+import dev.warmq.client.config.Setting;
+import dev.warmq.client.dialect.Dialects;
+import dev.warmq.client.provider.Provider;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the JSON Schemas of a job before any answer depends on them. */
+final class AnswerSchema {
+  private static final SpecificationVersion DRAFT = SpecificationVersion.DRAFT_2020_12;
+
+  private AnswerSchema() {}
+
+  /** A valid schema that refers to nothing outside itself. */
+  static JsonNode read(Setting setting) {
+    JsonNode schema = setting.orFile().section().json();
+    for (String keyword : List.of("$ref", "$dynamicRef")) {
+      for (JsonNode target : schema.findValues(keyword)) {
+        if (target.isTextual() && !target.asText().startsWith("#")) {
+          throw setting.error(
+              "refers to %s, which is outside it. Copy that schema into $defs.".formatted(target));
+        }
+      }
+    }
+    String problem = problem(schema);
+    if (problem != null) {
+      throw setting.error("is not a valid JSON Schema: " + problem);
+    }
+    return schema;
+  }
+
+  static void checkFor(Provider provider, @Nullable String schemaJson) {
+    if (schemaJson == null) {
+      return;
+    }
+    try {
+      List<String> problems =
+          Dialects.of(provider).schemaProblems(new ObjectMapper().readTree(schemaJson));
+      if (!problems.isEmpty()) {
+        throw new ConfigException(
+            "Provider %s would refuse prompt.schema:\n  %s"
+                .formatted(provider.name(), String.join("\n  ", problems)));
+      }
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An example answer, with its keys in the order in which the schema makes the model answer. */
+  static String spell(JsonNode answer, JsonNode schema) {
+    return spell(answer, schema, schema);
+  }
+
+  private static String spell(JsonNode value, JsonNode given, JsonNode root) {
+    String ref = given.path("$ref").asText();
+    JsonNode schema = ref.startsWith("#/") ? root.at(ref.substring(1)) : given;
+    if (value.isArray()) {
+      return value
+          .valueStream()
+          .map(item -> spell(item, schema.path("items"), root))
+          .collect(Collectors.joining(",", "[", "]"));
+    } else if (!value.isObject()) {
+      return CanonicalJson.of(value);
+    }
+    JsonNode properties = schema.path("properties");
+    return Stream.concat(names(properties).filter(value::has), names(value).sorted())
+        .distinct()
+        .map(
+            name ->
+                TextNode.valueOf(name) + ":" + spell(value.get(name), properties.path(name), root))
+        .collect(Collectors.joining(",", "{", "}"));
+  }
+
+  private static Stream<String> names(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey);
+  }
+
+  private static @Nullable String problem(JsonNode schema) {
+    SchemaRegistry registry = SchemaRegistry.withDefaultDialect(DRAFT);
+    SpecificationVersion draft = SpecificationVersion.fromSchemaNode(schema).orElse(DRAFT);
+    try {
+      List<Error> errors =
+          registry.getSchema(SchemaLocation.of(draft.getDialectId())).validate(schema);
+      if (!errors.isEmpty()) {
+        return errors.get(0).toString();
+      }
+      // Compiling finds what the meta-schema cannot: a dangling $ref or a broken pattern.
+      registry.getSchema(schema).initializeValidators();
+      return null;
+    } catch (RuntimeException e) {
+      return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+    }
+  }
+}
