@@ -119,6 +119,8 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/*.kotlin_module</exclude>
+                    <!-- It names a class before relocation; the progress bar sets its own width. -->
+                    <exclude>META-INF/services/org/jline/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -167,6 +169,18 @@
             <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
           </environmentVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -40,7 +40,7 @@ final class Answers {
     int from = Math.max(0, last.length() - ECHOED_CHARS);
     from += from > 0 && Character.isLowSurrogate(last.charAt(from)) ? 1 : 0;
     String phrase = prompt.stamp() + " " + last.substring(from);
-    JsonNode schema = prompt.schema;
+    JsonNode schema = prompt.answerSchema();
     return schema == null
         ? phrase
         : new Answers(schema, phrase, prompt.fingerprint()).value(schema, 0).toString();

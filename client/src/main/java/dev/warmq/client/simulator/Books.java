@@ -11,19 +11,17 @@ import java.util.TreeMap;
 
 /** A simulated provider's own record of what it served. It grows by eight bytes a billed call. */
 public final class Books {
-  private final Prices prices;
   private final Bill bill = new Bill();
   private final Map<Integer, Long> rejections = new TreeMap<>();
   private final Map<Integer, Long> billedByReplica = new HashMap<>();
   private long[] billedPrompts = new long[1024];
+  private BigDecimal usd = BigDecimal.ZERO;
   private int billedCalls;
   private long calls;
   private int inFlight;
   private int peakInFlight;
 
-  Books(Prices prices) {
-    this.prices = prices;
-  }
+  Books() {}
 
   /** All HTTP requests that have arrived, billed or not. */
   public synchronized long calls() {
@@ -51,7 +49,7 @@ public final class Books {
 
   /** In USD. */
   public synchronized BigDecimal bill() {
-    return bill.usd(prices);
+    return usd;
   }
 
   /** The sum of all that was billed. */
@@ -90,13 +88,16 @@ public final class Books {
   }
 
   /** Returns the call's number among the billed ones. */
-  synchronized long billed(Prompt prompt, int replica, Usage usage) {
+  synchronized long billed(Prompt prompt, int replica, Usage usage, Prices prices) {
     if (billedCalls == billedPrompts.length) {
       billedPrompts = Arrays.copyOf(billedPrompts, 2 * billedCalls);
     }
     billedPrompts[billedCalls++] = prompt.fingerprint();
     billedByReplica.merge(replica, 1L, Long::sum);
     bill.add(usage);
+    Bill call = new Bill();
+    call.add(usage);
+    usd = usd.add(call.usd(prices));
     return billedCalls;
   }
 }

@@ -2,8 +2,11 @@ package dev.warmq.client.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warmq.client.provider.Prices;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Tier;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +16,16 @@ final class Engine {
   final Books books;
   final Faults faults;
   volatile Function<Prompt, String> answers = Answers::to;
+  private final Provider provider;
   private final Traits traits;
 
   /** Guarded by this. */
   private final ProviderModel model;
 
   Engine(Provider provider, Traits traits) {
+    this.provider = provider;
     this.traits = traits;
-    books = new Books(provider.prices());
+    books = new Books();
     faults = new Faults(traits.seed);
     model = new ProviderModel(provider.cache(), provider.limits(), traits);
   }
@@ -44,7 +49,9 @@ final class Engine {
     if (!(verdict instanceof Verdict.Served served)) {
       throw Rejection.throttled(((Verdict.Throttled) verdict).retryAfter());
     }
-    long number = books.billed(prompt, replica, served.billed());
+    Tier tier = provider.tier() == Tier.FLEX ? Tier.FLEX : Tier.STANDARD;
+    Prices prices = Tariff.prices(provider, tier, served.billed().input(), Instant.now());
+    long number = books.billed(prompt, replica, served.billed(), prices);
     return new Completion("sim" + number, text, stop, served.usage(), served.finishedAt());
   }
 

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.Headers;
 import dev.warmq.client.provider.CacheTerms;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.Usage;
+import dev.warmq.client.provider.Vendor;
 import dev.warmq.client.request.Role;
 import java.util.HashMap;
 import java.util.Map;
@@ -45,10 +46,12 @@ abstract class OpenAiWire implements Wire {
     Rejection.unless(
         takesMarks() || options.isMissingNode(), "Unsupported parameter: prompt_cache_options");
     Prompt prompt = new Prompt(body);
-    prompt.routingKey = body.path("prompt_cache_key").textValue();
+    prompt.routingKey = body.path("session_id").asText(body.path("prompt_cache_key").textValue());
     readInto(prompt, body);
     // Unless told otherwise, a model that takes breakpoints writes the whole prompt.
-    if (takesMarks() && !options.path("mode").asText().equals("explicit")) {
+    if (takesMarks()
+        && provider.vendor() != Vendor.OPENROUTER
+        && !options.path("mode").asText().equals("explicit")) {
       prompt.mark(false);
     }
     return prompt;

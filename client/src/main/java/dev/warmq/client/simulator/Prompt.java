@@ -2,6 +2,7 @@ package dev.warmq.client.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Mark;
@@ -17,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** A call as the server read it off the wire. */
 public final class Prompt {
   private static final int MAX_MARKS = 4;
+  private static final String SCHEMA_LEAD = "JSON Schema: ";
 
   private final JsonNode body;
   private final List<Segment> blocks = new ArrayList<>();
   private final List<String> texts = new ArrayList<>();
   private final List<Mark> marks = new ArrayList<>();
   private long fingerprint;
-  @Nullable JsonNode schema;
+  private @Nullable JsonNode schema;
+  private @Nullable String describedSchema;
   @Nullable String routingKey;
   long outputCap = Integer.MAX_VALUE;
 
@@ -72,6 +75,18 @@ public final class Prompt {
     return texts.stream().anyMatch(text -> text.contains(marker));
   }
 
+  /** The enforced schema, or else one that the instructions spell out, as a model would read it. */
+  @Nullable JsonNode answerSchema() {
+    if (schema != null || describedSchema == null) {
+      return schema;
+    }
+    try {
+      return Wire.JSON.readTree(describedSchema);
+    } catch (JsonProcessingException notASchema) {
+      return null;
+    }
+  }
+
   void addTool(JsonNode name, JsonNode description, JsonNode parameters) {
     Rejection.unless(name.isTextual(), "a tool needs a name");
     add(Region.TOOLS, Role.TOOL, name.toString() + description + parameters);
@@ -86,6 +101,10 @@ public final class Prompt {
   void addText(Role role, JsonNode text) {
     Rejection.unless(text.isTextual(), "a text block needs a string");
     texts.add(text.textValue());
+    int lead = role == Role.SYSTEM ? text.textValue().indexOf(SCHEMA_LEAD) : -1;
+    if (lead >= 0 && describedSchema == null) {
+      describedSchema = text.textValue().substring(lead + SCHEMA_LEAD.length());
+    }
     // The wire does not tell regions apart, and the cache does not ask.
     add(role == Role.SYSTEM ? Region.SYSTEM : Region.TASK, role, text.textValue());
   }

@@ -93,8 +93,9 @@ final class PromptCache {
         visit.read = tokens;
       }
       if (mark.segment() == i && tokens >= terms.minTokens()) {
-        visit.stops.add(new Stop(prefix, tokens, mark.longLived() ? longLife : shortLife));
-        longEnd = mark.longLived() ? tokens : longEnd;
+        boolean longLived = mark.longLived() || terms.alwaysLong();
+        visit.stops.add(new Stop(prefix, tokens, longLived ? longLife : shortLife));
+        longEnd = longLived ? tokens : longEnd;
         end = tokens;
       } else if (hit) {
         visit.stops.add(new Stop(prefix, tokens, shortLife));

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Derives the description of a simulated provider from that of a real one. */
 final class StandIn {
-  /** No host name has a space. */
-  private static final String IDENTITY_PREFIX = "simulated ";
+  /** It ends in a blank, which a provider file's identity never does. */
+  private static final String IDENTITY = "simulated %s ";
 
   private static final int SPEED = 60;
 
@@ -37,42 +37,30 @@ final class StandIn {
             ? SPEED
             : Math.max(1, Math.min(SPEED, cache.ttl().dividedBy(SHORTEST_TTL)));
     Duration longTtl = cache.longTtl();
-    return copy(
-        real,
-        real.replicas(),
-        real.identity(),
-        new Limits(
-            limits.concurrency(),
-            times(limits.requestsPerMinute(), speed),
-            times(limits.inputTokensPerMinute(), speed),
-            times(limits.outputTokensPerMinute(), speed),
-            limits.countCachedTokens(),
-            limits.countOutputCap()),
-        new CacheTerms(
-            cache.mode(),
-            cache.ttl().dividedBy(speed),
-            longTtl == null ? null : longTtl.dividedBy(speed),
-            cache.minTokens(),
-            cache.capacityTokens(),
-            cache.callsPerPrefix(),
-            cache.leaders(),
-            cache.routingKeys(),
-            (int) Math.min(CacheTerms.UNLIMITED, cache.callsPerKeyMinute() * speed)));
+    return real.withLimits(
+            new Limits(
+                limits.concurrency(),
+                times(limits.requestsPerMinute(), speed),
+                times(limits.inputTokensPerMinute(), speed),
+                times(limits.outputTokensPerMinute(), speed),
+                limits.countCachedTokens(),
+                limits.countOutputCap()))
+        .withCache(
+            new CacheTerms(
+                cache.mode(),
+                cache.ttl().dividedBy(speed),
+                longTtl == null ? null : longTtl.dividedBy(speed),
+                cache.minTokens(),
+                cache.capacityTokens(),
+                cache.callsPerPrefix(),
+                cache.leaders(),
+                cache.routingKeys(),
+                (int) Math.min(CacheTerms.UNLIMITED, cache.callsPerKeyMinute() * speed)));
   }
 
   /** The identity leaves out the ports, so that a simulated run resumes. */
   static Provider at(List<URI> replicas, Provider truth) {
-    return copy(
-        truth,
-        List.copyOf(replicas),
-        IDENTITY_PREFIX + truth.identity(),
-        truth.limits(),
-        truth.cache());
-  }
-
-  private static Provider copy(
-      Provider from, List<URI> replicas, String identity, Limits limits, CacheTerms cache) {
-    return from.withReplicas(replicas).withIdentity(identity).withLimits(limits).withCache(cache);
+    return truth.withReplicas(replicas).withIdentity(IDENTITY.formatted(truth.identity()));
   }
 
   private static @Nullable Long times(@Nullable Long rate, long speed) {
