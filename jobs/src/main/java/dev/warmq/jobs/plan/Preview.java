@@ -5,7 +5,6 @@ import dev.warmq.client.request.Segment;
 import dev.warmq.jobs.render.Renderer;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.rdd.PartitionPruningRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
@@ -24,8 +23,7 @@ public record Preview(Request request, List<Integer> forkDepths) {
     long row = Locator.index(outline.locator());
     Segment[] segments =
         Summaries.collect(
-                input.wrapRDD(
-                    PartitionPruningRDD.create(input.rdd(), index -> (int) index == wanted)),
+                Partitions.slice(input, wanted, wanted + 1),
                 Segment[].class,
                 (index, partition) ->
                     ticket

@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.rdd.PartitionPruningRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -71,16 +70,17 @@ final class QueueBuilder {
    * Reads an extra, empty partition, which makes Spark write the whole shuffle. So whatever is
    * wrong with the input comes out here, and not in the job that spends money.
    */
-  private static JavaPairRDD<byte[], byte[]> shuffleNow(
+  private static JavaRDD<Tuple2<byte[], byte[]>> shuffleNow(
       JavaPairRDD<byte[], byte[]> pieces, long[] starts) {
-    JavaPairRDD<byte[], byte[]> shuffled =
+    JavaRDD<Tuple2<byte[], byte[]>> shuffled =
         SortedShuffle.of(
-            pieces,
-            starts.length + 1,
-            key -> PrefixTree.rangeOf(Arrays.binarySearch(starts, FrontCoding.rankOf(key))) - 1);
+                pieces,
+                starts.length + 1,
+                key -> PrefixTree.rangeOf(Arrays.binarySearch(starts, FrontCoding.rankOf(key))) - 1)
+            .rdd()
+            .toJavaRDD();
     shuffled.collectPartitions(new int[] {starts.length});
-    return shuffled.wrapRDD(
-        PartitionPruningRDD.create(shuffled.rdd(), index -> (int) index < starts.length));
+    return Partitions.slice(shuffled, 0, starts.length);
   }
 
   private static long locatorOf(byte[] key) {
