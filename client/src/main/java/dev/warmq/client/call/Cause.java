@@ -30,6 +30,11 @@ public enum Cause {
     this.outcome = outcome;
   }
 
+  /** Whether the provider, rather than the request, is at fault for the moment. */
+  public boolean isOutage() {
+    return this == UNAVAILABLE || this == NOT_SENT || this == LOST;
+  }
+
   public Outcome outcome() {
     return outcome;
   }

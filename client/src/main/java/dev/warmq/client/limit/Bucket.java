@@ -1,0 +1,58 @@
+package dev.warmq.client.limit;
+
+/**
+ * A token bucket with a short burst, since providers enforce their limits by the second. An amount
+ * larger than the burst passes when the bucket is full, and leaves a debt.
+ */
+final class Bucket {
+  private final double burstNanos;
+  private double perNano = Double.POSITIVE_INFINITY;
+  private double level;
+  private long filledAt;
+
+  Bucket(double burstSeconds) {
+    burstNanos = burstSeconds * 1e9;
+  }
+
+  boolean isLimited() {
+    return perNano != Double.POSITIVE_INFINITY;
+  }
+
+  double perMinute() {
+    return perNano * 60e9;
+  }
+
+  void setRate(double perMinute, long now) {
+    boolean wasLimited = isLimited();
+    fill(now);
+    perNano = perMinute / 60e9;
+    level = wasLimited ? Math.min(level, size()) : size();
+  }
+
+  long waitNanos(double amount, long now) {
+    if (!isLimited()) {
+      return 0;
+    }
+    fill(now);
+    return (long) Math.ceil(Math.max(0, Math.min(amount, size()) - level) / perNano - 1);
+  }
+
+  /** Takes an amount, or gives a negative one back. */
+  void take(double amount, long now) {
+    if (isLimited()) {
+      fill(now);
+      level = Math.min(size(), level - amount);
+    }
+  }
+
+  private void fill(long now) {
+    if (isLimited()) {
+      level = Math.min(size(), level + (now - filledAt) * perNano);
+    }
+    filledAt = now;
+  }
+
+  private double size() {
+    return perNano * burstNanos;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.warmq.client.limit;
+
+import java.io.Serializable;
+
+/** Why a run ended with requests still pending. Running it again resumes. */
+public record Stop(Reason reason, String detail) implements Serializable {
+  /** The kinds of stop. */
+  public enum Reason {
+    BUDGET,
+    /** A bad key, an unknown model, spent credit, a quota, or requests that all fail alike. */
+    PROVIDER,
+    OUTAGE,
+    /** Answers could not be stored. */
+    STORAGE,
+    /** A signal, an alert or the caller asked for it. */
+    REQUESTED
+  }
+}

@@ -1,0 +1,164 @@
+package dev.warmq.client.schedule;
+
+import dev.warmq.client.provider.CacheTerms;
+import dev.warmq.client.provider.Prices;
+import dev.warmq.client.request.Mark;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses which of a request's prefixes are worth an entry, and for how long. */
+final class Breakpoints {
+  /**
+   * What one call does to the cache.
+   *
+   * @param writes the new entries, shortest first
+   * @param refreshed every entry whose lifetime starts again, the new ones included
+   */
+  record Choice(
+      @Nullable Node read,
+      List<Node> writes,
+      List<Node> refreshed,
+      boolean writesLong,
+      List<Mark> marks) {}
+
+  // Token counts are estimates, and a breakpoint under the minimum costs nothing.
+  private static final double MINIMUM_SLACK = 1.3;
+  private static final double LEAST_GAIN = 0.005;
+  private static final double SAFE_LIFETIME = 0.9;
+
+  private final CacheTerms terms;
+  private final Prices prices;
+  private final Pace pace;
+  private final CacheModel model;
+  private final int maxMarks;
+
+  Breakpoints(CacheTerms terms, Prices prices, Pace pace, CacheModel model, int maxMarks) {
+    this.terms = terms;
+    this.prices = prices;
+    this.pace = pace;
+    this.model = model;
+    this.maxMarks = maxMarks;
+  }
+
+  boolean areExplicit() {
+    return terms.mode() == CacheTerms.Mode.EXPLICIT;
+  }
+
+  long lifetime(Node node) {
+    Duration longTtl = terms.longTtl();
+    return (node.longLived && longTtl != null ? longTtl : terms.ttl()).toNanos();
+  }
+
+  /** The prefixes beyond {@code read} at which a later call would find this one's entry. */
+  List<Node> forks(Ticket ticket, @Nullable Node read) {
+    if (terms.mode() == CacheTerms.Mode.NONE || !model.writesPay()) {
+      return List.of();
+    }
+    double least =
+        Math.max(
+            terms.minTokens() * pace.bytesPerToken() / MINIMUM_SLACK,
+            (read == null ? 0 : read.bytes) + ticket.bytes * LEAST_GAIN);
+    List<Node> forks = new ArrayList<>(0);
+    for (Node node : ticket.path) {
+      if (node.bytes >= least
+          && ticket.leavingAt(node) > 0
+          && node.unsent > Math.max(1, terms.leaders() - node.writes)
+          && (!outlivedByGap(ticket, read) || paysLongLived(ticket, read, node))) {
+        forks.add(node);
+      }
+    }
+    return forks;
+  }
+
+  Choice choose(Ticket ticket, @Nullable Node read) {
+    List<Node> writes = forks(ticket, read);
+    List<Node> warm = new ArrayList<>();
+    for (int level = 0; read != null && level < read.level; level++) {
+      Node node = ticket.path.get(level);
+      if (node.isWritten() && (!areExplicit() || ticket.leavingAt(node) > 0)) {
+        warm.add(node);
+      }
+    }
+    int room = areExplicit() ? maxMarks - (read == null ? 0 : 1) : Integer.MAX_VALUE;
+    if (writes.size() > room) {
+      writes = mostSaving(writes, read == null ? 0 : read.bytes, room);
+    }
+    warm.sort(Comparator.comparingLong(node -> node.refreshedAt));
+    List<Node> refreshed =
+        new ArrayList<>(warm.subList(0, Math.min(warm.size(), room - writes.size())));
+    if (read != null) {
+      refreshed.add(read);
+    }
+    refreshed.addAll(writes);
+    refreshed.sort(Comparator.comparingInt(node -> node.level));
+    boolean writesLong = !writes.isEmpty() && outlivedByGap(ticket, read);
+    return new Choice(read, writes, refreshed, writesLong, marks(refreshed, read, writesLong));
+  }
+
+  private List<Mark> marks(List<Node> nodes, @Nullable Node read, boolean writesLong) {
+    if (!areExplicit()) {
+      return List.of();
+    }
+    int longUpTo = writesLong ? Integer.MAX_VALUE : read != null && read.longLived ? read.level : -1;
+    List<Mark> marks = new ArrayList<>(nodes.size());
+    for (Node node : nodes) {
+      marks.add(new Mark(node.segment, node.level <= longUpTo));
+    }
+    return marks;
+  }
+
+  /** The first call to leave at an unmarked fork pays again for the text after the last mark. */
+  private static List<Node> mostSaving(List<Node> forks, long readBytes, int room) {
+    boolean[] chosen = new boolean[forks.size()];
+    for (int round = 0; round < room; round++) {
+      int best = -1;
+      long bestSaving = -1;
+      long below = readBytes;
+      int above = 0;
+      for (int i = 0; i < chosen.length; i++) {
+        if (chosen[i]) {
+          below = forks.get(i).bytes;
+          continue;
+        }
+        while (above < chosen.length && (above <= i || !chosen[above])) {
+          above++;
+        }
+        long saving = (forks.get(i).bytes - below) * (above - i);
+        if (saving > bestSaving) {
+          best = i;
+          bestSaving = saving;
+        }
+      }
+      chosen[best] = true;
+    }
+    List<Node> kept = new ArrayList<>(room);
+    for (int i = 0; i < chosen.length; i++) {
+      if (chosen[i]) {
+        kept.add(forks.get(i));
+      }
+    }
+    return kept;
+  }
+
+  /** Whether the limits are so tight that an ordinary entry would expire before its next reader. */
+  private boolean outlivedByGap(Ticket ticket, @Nullable Node read) {
+    return areExplicit() && gap(ticket, read) >= terms.ttl().toNanos() * SAFE_LIFETIME;
+  }
+
+  private boolean paysLongLived(Ticket ticket, @Nullable Node read, Node node) {
+    Duration longTtl = terms.longTtl();
+    if (longTtl == null || gap(ticket, read) >= longTtl.toNanos() * SAFE_LIFETIME) {
+      return false;
+    }
+    double cached =
+        prices.cacheWriteLong().doubleValue() + (node.unsent - 1) * prices.cacheRead().doubleValue();
+    return cached < node.unsent * prices.input().doubleValue();
+  }
+
+  private double gap(Ticket ticket, @Nullable Node read) {
+    return pace.gapAfter(ticket.bytes - (read == null ? 0 : read.bytes));
+  }
+}

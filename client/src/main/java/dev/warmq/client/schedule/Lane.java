@@ -1,0 +1,369 @@
+package dev.warmq.client.schedule;
+
+import dev.warmq.client.call.Miss;
+import dev.warmq.client.provider.Usage;
+import dev.warmq.client.request.Hash;
+import dev.warmq.client.schedule.Node.State;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls bound for one replica, and the choice of which goes next. Each unsent ticket is a
+ * reader, a leader, or waiting: on an entry, at its group's gate or for its retry.
+ */
+final class Lane {
+  /** What all the lanes of a scheduler have in common. */
+  record Shared(
+      Scheduler.Setup setup,
+      Pace pace,
+      CacheModel model,
+      Breakpoints breakpoints,
+      GroupGates gates) {}
+
+  private static final double URGENT_AGE = 0.6;
+  private static final double IDLE_SUPPLY = 2;
+  private static final double OVERDUE = 2;
+  private static final double STRAGGLING = 5;
+  private static final double FIRST_STRAGGLER_NANOS = 30e9;
+  private static final int FAILURES_TO_YIELD = 2;
+
+  final int replica;
+
+  private final Shared shared;
+  private final Pace pace;
+  private final PrefixTree tree;
+  private final Entries entries;
+  private final long ttl;
+  private final Set<Ticket> unsent = new HashSet<>();
+  private final NavigableSet<Ticket> readers = new TreeSet<>(Ticket.IN_ORDER);
+  private final NavigableSet<Ticket> leaders = new TreeSet<>(Ticket.IN_ORDER);
+  private final PriorityQueue<Ticket> retries =
+      new PriorityQueue<>(Comparator.comparingLong(ticket -> ticket.retryAt));
+
+  // Held back until the next ticket shows what the two share.
+  private @Nullable Ticket newest;
+  private long orders;
+  private int inFlight;
+
+  Lane(int replica, Shared shared) {
+    this.replica = replica;
+    this.shared = shared;
+    this.pace = shared.pace();
+    Scheduler.Setup setup = shared.setup();
+    this.tree = new PrefixTree(shared.breakpoints().areExplicit() ? setup.canMark() : role -> true);
+    this.entries = new Entries(setup.cache(), shared.model(), shared.breakpoints());
+    this.ttl = setup.cache().ttl().toNanos();
+  }
+
+  int inFlight() {
+    return inFlight;
+  }
+
+  void add(Ticket ticket) {
+    noMoreFollow();
+    ticket.order = orders++;
+    ticket.claims = List.of();
+    tree.add(ticket);
+    ticket.path.forEach(entries.residency::reopen);
+    unsent.add(ticket);
+    shared.gates().add(ticket);
+    newest = ticket;
+  }
+
+  void noMoreFollow() {
+    if (newest != null) {
+      release(newest);
+      newest = null;
+    }
+  }
+
+  /** Takes a ticket that something else had held back. */
+  void release(Ticket ticket) {
+    entries.released.add(ticket);
+  }
+
+  /** Whether it could use more tickets to keep this many slots busy. */
+  boolean isHungry(int slots, long now) {
+    if (unsent.size() < slots + 2) {
+      return true;
+    }
+    sort(now);
+    return leaders.isEmpty() && !hasSupply(IDLE_SUPPLY, readers.size(), now);
+  }
+
+  /** Gives up every unsent ticket, in order. The lane must get no more calls. */
+  List<Ticket> abandon() {
+    List<Ticket> tickets = new ArrayList<>(unsent);
+    tickets.sort(Ticket.IN_ORDER);
+    tickets.forEach(shared.gates()::remove);
+    shared.gates().forget(this);
+    return tickets;
+  }
+
+  long wakeAt() {
+    long retry = retries.isEmpty() ? Long.MAX_VALUE : retries.element().retryAt;
+    return Math.min(retry, entries.nextSettled());
+  }
+
+  @Nullable Turn next(long now, Predicate<Turn> admit) {
+    sort(now);
+    Turn urgent = keepAlive(now);
+    if (urgent != null) {
+      return start(urgent, admit);
+    }
+    sort(now);
+    Turn reader = readers.isEmpty() ? null : plan(readers.first(), now);
+    Node endangered = null;
+    if (!leaders.isEmpty() && needsLeader(now)) {
+      Turn leader = plan(leaders.first(), now);
+      endangered = endangeredBy(leader);
+      if (endangered == null && start(leader, admit) != null) {
+        return leader;
+      }
+    }
+    if (reader != null) {
+      endangered = isMostlyRead(reader) ? null : endangeredBy(reader);
+      if (endangered == null) {
+        return start(reader, admit);
+      }
+    }
+    Turn other = endangered == null ? null : firstThrough(endangered, readers, now);
+    other = other != null ? other : behindStraggler(now);
+    return other == null ? null : start(other, admit);
+  }
+
+  @Nullable Miss ended(Turn turn, boolean served, @Nullable Usage usage, long now) {
+    inFlight--;
+    if (served) {
+      entries.served(turn, usage, now);
+    } else {
+      yieldIfFailing(turn);
+      entries.failed(turn);
+    }
+    return usage != null && usage.cacheReported() ? entries.miss(turn, usage) : null;
+  }
+
+  void retry(Ticket ticket, long at) {
+    for (Node node : ticket.path) {
+      node.unsent++;
+      entries.residency.reopen(node);
+    }
+    ticket.retryAt = at;
+    unsent.add(ticket);
+    retries.add(ticket);
+  }
+
+  void remove(Ticket ticket) {
+    tree.remove(ticket.path);
+    shared.gates().remove(ticket);
+  }
+
+  /** Files every released ticket, and makes sure that both queues start with a right one. */
+  private void sort(long now) {
+    entries.settle(now);
+    while (!retries.isEmpty() && retries.element().retryAt <= now) {
+      release(retries.remove());
+    }
+    do {
+      while (!entries.released.isEmpty()) {
+        List<Ticket> batch = new ArrayList<>(entries.released);
+        entries.released.clear();
+        batch.sort(Ticket.IN_ORDER);
+        batch.forEach(ticket -> file(ticket, now));
+      }
+    } while (refileHead(readers, now) || refileHead(leaders, now) || !entries.released.isEmpty());
+  }
+
+  private void file(Ticket ticket, long now) {
+    Node read = entries.deepest(ticket, now);
+    if (read != null && read.state != State.WARM) {
+      read.await(ticket);
+      return;
+    }
+    List<Node> forks = shared.breakpoints().forks(ticket, read);
+    entries.claim(ticket, forks);
+    (forks.isEmpty() ? readers : leaders).add(ticket);
+  }
+
+  private boolean refileHead(NavigableSet<Ticket> queue, long now) {
+    if (queue.isEmpty()) {
+      return false;
+    }
+    Ticket head = queue.first();
+    boolean fits = fits(head, queue, now);
+    if (fits && !shared.gates().park(this, head, now)) {
+      return false;
+    }
+    queue.remove(head);
+    entries.dropClaims(head);
+    if (!fits) {
+      release(head);
+    }
+    return true;
+  }
+
+  private boolean fits(Ticket ticket, NavigableSet<Ticket> queue, long now) {
+    Node read = entries.deepest(ticket, now);
+    return (read == null || read.state == State.WARM)
+        && shared.breakpoints().forks(ticket, read).isEmpty() == (queue == readers);
+  }
+
+  /** A call that renews an entry which would otherwise expire with readers still to come. */
+  private @Nullable Turn keepAlive(long now) {
+    NavigableSet<Node> open = entries.residency.open();
+    Node node = open.isEmpty() ? null : open.first();
+    for (; node != null && now - node.touchedAt > ttl * URGENT_AGE; node = open.higher(node)) {
+      entries.age(node, now);
+      if (now - node.refreshedAt <= shared.breakpoints().lifetime(node) * URGENT_AGE) {
+        continue;
+      }
+      Turn turn = node.state == State.BUSY ? alongside(node, now) : firstThrough(node, readers, now);
+      turn = turn != null ? turn : firstThrough(node, leaders, now);
+      if (turn != null) {
+        return turn;
+      }
+    }
+    return null;
+  }
+
+  /** With nothing else to send, a reply that is slow to finish has most likely begun. */
+  private @Nullable Turn behindStraggler(long now) {
+    for (Node node : entries.held()) {
+      double usual = pace.leaderNanos(node.bytes);
+      double patience = (usual == 0 ? FIRST_STRAGGLER_NANOS : usual * STRAGGLING) * node.holders;
+      if (node.state == State.BUSY && now - node.busySince > patience) {
+        Turn turn = alongside(node, now);
+        if (turn != null) {
+          return turn;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Turn alongside(Node busy, long now) {
+    if (busy.waiting.isEmpty()) {
+      return null;
+    }
+    Ticket ticket = busy.waiting.get(0);
+    boolean free = entries.deepest(ticket, now) == busy && !shared.gates().isFull(ticket);
+    return free ? plan(ticket, now) : null;
+  }
+
+  private @Nullable Turn firstThrough(Node node, NavigableSet<Ticket> queue, long now) {
+    Ticket ticket = queue.ceiling(Ticket.at(node.firstOrder));
+    boolean free =
+        ticket != null
+            && ticket.passes(node)
+            && fits(ticket, queue, now)
+            && !shared.gates().isFull(ticket);
+    return ticket != null && free ? plan(ticket, now) : null;
+  }
+
+  /**
+   * A group is opened just early enough that its readers are free when the others run out, since
+   * every open group is one more that can expire or be evicted.
+   */
+  private boolean needsLeader(long now) {
+    if (readers.isEmpty()) {
+      return shared.gates().capCalls() || (canKeepAlive() && !hasSupply(IDLE_SUPPLY, 0, now));
+    }
+    boolean leaderIsFirst = leaders.first().order < readers.first().order;
+    return !shared.gates().capCalls()
+        && canKeepAlive()
+        && !hasSupply(1, leaderIsFirst ? 0 : readers.size(), now);
+  }
+
+  private boolean canKeepAlive() {
+    int open = entries.residency.open().size();
+    return (open + 1) * pace.gap() < ttl * (1 - URGENT_AGE)
+        || (readers.isEmpty() && entries.held().isEmpty());
+  }
+
+  private boolean hasSupply(double margin, int ready, long now) {
+    double missing =
+        margin * (inFlight + 1) * pace.readersPerWarmUp(shared.model().lagNanos()) - ready;
+    for (Node node : entries.held()) {
+      if (missing <= 0) {
+        break;
+      }
+      double usual = pace.leaderNanos(node.bytes);
+      boolean overdue =
+          node.state == State.BUSY && usual > 0 && now - node.busySince > usual * OVERDUE;
+      missing -= overdue ? 0 : node.branches;
+    }
+    return missing <= 0;
+  }
+
+  private boolean isMostlyRead(Turn turn) {
+    Node read = turn.choice.read();
+    return shared.breakpoints().areExplicit() || (read != null && 2 * read.bytes > turn.ticket.bytes);
+  }
+
+  /** The open entry that this call's new text could push out of the cache, if any. */
+  private @Nullable Node endangeredBy(Turn turn) {
+    if (inFlight == 0 && entries.held().isEmpty() && (readers.isEmpty() || turn.isReader())) {
+      return null;
+    }
+    Node read = turn.choice.read();
+    long fresh = turn.ticket.bytes - (read == null ? 0 : read.bytes);
+    for (Node node : entries.residency.open()) {
+      if (node.telling && !turn.ticket.passes(node)) {
+        return entries.residency.worstDistance(node) + fresh > shared.model().window() ? node : null;
+      }
+    }
+    return null;
+  }
+
+  private Turn plan(Ticket ticket, long now) {
+    Breakpoints.Choice choice = shared.breakpoints().choose(ticket, entries.deepest(ticket, now));
+    Turn turn = new Turn(this, ticket, choice, pace.bytesPerToken(), now);
+    Set<Hash> spanning = shared.setup().spanning();
+    if (!spanning.isEmpty()) {
+      turn.clusterWrites =
+          choice.writes().stream()
+              .map(node -> ticket.request.prefix(node.segment + 1))
+              .filter(spanning::contains)
+              .map(prefix -> prefix.then(new Hash(0, replica)))
+              .toList();
+    }
+    return turn;
+  }
+
+  private @Nullable Turn start(Turn turn, Predicate<Turn> admit) {
+    if (!admit.test(turn)) {
+      return null;
+    }
+    Ticket ticket = turn.ticket;
+    Node read = turn.choice.read();
+    if (!readers.remove(ticket) && !leaders.remove(ticket) && read != null) {
+      read.waiting.remove(ticket);
+    }
+    unsent.remove(ticket);
+    inFlight++;
+    GroupGates.Route route = shared.gates().enter(ticket, turn.startedAt);
+    turn.route = route;
+    turn.opensRoute = route != null && !route.isWarm();
+    entries.started(turn, turn.startedAt);
+    return turn;
+  }
+
+  /** Sends a group whose leaders keep failing to the back: the fault may be in its own text. */
+  private void yieldIfFailing(Turn turn) {
+    List<Node> writes = turn.choice.writes();
+    Node group = writes.isEmpty() ? null : writes.get(writes.size() - 1);
+    if (group != null && ++group.failedLeaders >= FAILURES_TO_YIELD) {
+      group.firstOrder = orders;
+      group.waiting.forEach(ticket -> ticket.order = orders++);
+      turn.ticket.order = orders++;
+    }
+  }
+}

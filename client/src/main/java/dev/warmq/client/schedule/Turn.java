@@ -1,0 +1,79 @@
+package dev.warmq.client.schedule;
+
+import dev.warmq.client.request.Hash;
+import dev.warmq.client.request.Mark;
+import dev.warmq.client.request.Request;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A call that the scheduler wants made now. */
+public final class Turn {
+  final Lane lane;
+  final Ticket ticket;
+  final Breakpoints.Choice choice;
+  final long startedAt;
+  private final double bytesPerToken;
+
+  /** The entries whose waiting calls depend on how this one ends. */
+  List<Node> holds = List.of();
+
+  CacheModel.@Nullable Trial trial;
+  GroupGates.@Nullable Route route;
+  List<Hash> clusterWrites = List.of();
+
+  /** Whether it is the first call under its routing key, and so may find nothing. */
+  boolean opensRoute;
+
+  Turn(Lane lane, Ticket ticket, Breakpoints.Choice choice, double bytesPerToken, long now) {
+    this.lane = lane;
+    this.ticket = ticket;
+    this.choice = choice;
+    this.bytesPerToken = bytesPerToken;
+    this.startedAt = now;
+  }
+
+  boolean isReader() {
+    return choice.writes().isEmpty();
+  }
+
+  public Request request() {
+    return ticket.request;
+  }
+
+  public long promptBytes() {
+    return ticket.bytes;
+  }
+
+  public int replica() {
+    return lane.replica;
+  }
+
+  public List<Mark> marks() {
+    return choice.marks();
+  }
+
+  public boolean longLived() {
+    return !marks().isEmpty() && marks().get(0).longLived();
+  }
+
+  /** Known once the call has been admitted. */
+  public @Nullable String routingKey() {
+    return route == null ? null : route.key;
+  }
+
+  /** An estimate of the whole prompt's tokens. */
+  public long inputTokens() {
+    return (long) Math.ceil(ticket.bytes / bytesPerToken);
+  }
+
+  /** An estimate of those that the cache will serve. */
+  public long cachedTokens() {
+    Node read = choice.read();
+    return read == null ? 0 : (long) (read.bytes / bytesPerToken);
+  }
+
+  /** The prefixes that it writes and other dispatchers need too, so one of them should go first. */
+  public List<Hash> clusterWrites() {
+    return clusterWrites;
+  }
+}
