@@ -63,8 +63,12 @@ final class Health {
     probeGap = Math.min(SLOWEST_PROBE, probeGap * 2);
   }
 
-  /** Returns why the run should stop, if this attempt shows that it should. */
-  @Nullable Stop observe(Attempt attempt, @Nullable Duration retryAfter, long now) {
+  /**
+   * Returns why the run should stop, if this attempt shows that it should.
+   *
+   * @param idle whether no other call is in flight
+   */
+  @Nullable Stop observe(Attempt attempt, @Nullable Duration retryAfter, boolean idle, long now) {
     Failure failure = attempt.failure();
     if (failure == null) {
       answered = true;
@@ -77,7 +81,7 @@ final class Health {
       return new Stop(Stop.Reason.PROVIDER, failure.detail());
     }
     if (cause == Cause.THROTTLED || cause.isOutage()) {
-      return trouble(failure, retryAfter, now);
+      return trouble(failure, retryAfter, idle, now);
     }
     reachable();
     return failedAlike(attempt.request(), failure);
@@ -93,7 +97,7 @@ final class Health {
     breaker.onSuccess(0, TimeUnit.NANOSECONDS);
   }
 
-  private @Nullable Stop trouble(Failure failure, @Nullable Duration retryAfter, long now) {
+  private @Nullable Stop trouble(Failure failure, @Nullable Duration retryAfter, boolean idle, long now) {
     boolean throttled = failure.cause() == Cause.THROTTLED;
     if (throttled && retryAfter != null && retryAfter.compareTo(patience.multipliedBy(3)) > 0) {
       return new Stop(
@@ -108,7 +112,7 @@ final class Health {
     Duration allowed =
         throttled
             ? patience.multipliedBy(3)
-            : reached || patience.compareTo(FIRST_CONTACT) < 0 ? patience : FIRST_CONTACT;
+            : reached || !idle || patience.compareTo(FIRST_CONTACT) < 0 ? patience : FIRST_CONTACT;
     boolean general = throttled || isDown() || failure.cause() == Cause.NOT_SENT;
     if (general && now - troubleSince > allowed.toNanos()) {
       return new Stop(

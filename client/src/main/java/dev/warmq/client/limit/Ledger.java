@@ -242,7 +242,7 @@ public final class Ledger {
     } else if (served) {
       throttle.served(now);
     }
-    Stop why = health.observe(attempt, settlement.retryAfter(), now);
+    Stop why = health.observe(attempt, settlement.retryAfter(), inFlight == 0, now);
     if (why != null) {
       stop(why);
     }

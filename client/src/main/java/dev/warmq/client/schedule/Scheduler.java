@@ -160,9 +160,14 @@ public final class Scheduler {
     return wake;
   }
 
-  /** How many requests in view have not finished. It is zero only at the end of the queue. */
-  public int unfinished() {
+  /** Whether every request of the queue has finished. */
+  public boolean isDone() {
     backlog.fill();
+    return inView() == 0;
+  }
+
+  /** How many of the requests read so far have not finished. */
+  public int inView() {
     return backlog.unfinished();
   }
 
