@@ -108,6 +108,11 @@ public final class Ledger {
     }
   }
 
+  /** Whether no dispatcher holds a partition. */
+  public synchronized boolean isIdle() {
+    return holders.isEmpty();
+  }
+
   /** The view of a dispatcher that has joined. */
   public Permits permits(long holder) {
     return new Permits() {
