@@ -97,7 +97,8 @@ final class Health {
     breaker.onSuccess(0, TimeUnit.NANOSECONDS);
   }
 
-  private @Nullable Stop trouble(Failure failure, @Nullable Duration retryAfter, boolean idle, long now) {
+  private @Nullable Stop trouble(
+      Failure failure, @Nullable Duration retryAfter, boolean idle, long now) {
     boolean throttled = failure.cause() == Cause.THROTTLED;
     if (throttled && retryAfter != null && retryAfter.compareTo(patience.multipliedBy(3)) > 0) {
       return new Stop(

@@ -102,7 +102,8 @@ final class Breakpoints {
     if (!areExplicit()) {
       return List.of();
     }
-    int longUpTo = writesLong ? Integer.MAX_VALUE : read != null && read.longLived ? read.level : -1;
+    int longUpTo =
+        writesLong ? Integer.MAX_VALUE : read != null && read.longLived ? read.level : -1;
     List<Mark> marks = new ArrayList<>(nodes.size());
     for (Node node : nodes) {
       marks.add(new Mark(node.segment, node.level <= longUpTo));
@@ -154,7 +155,8 @@ final class Breakpoints {
       return false;
     }
     double cached =
-        prices.cacheWriteLong().doubleValue() + (node.unsent - 1) * prices.cacheRead().doubleValue();
+        prices.cacheWriteLong().doubleValue()
+            + (node.unsent - 1) * prices.cacheRead().doubleValue();
     return cached < node.unsent * prices.input().doubleValue();
   }
 

@@ -225,7 +225,8 @@ final class Lane {
       if (now - node.refreshedAt <= shared.breakpoints().lifetime(node) * URGENT_AGE) {
         continue;
       }
-      Turn turn = node.state == State.BUSY ? alongside(node, now) : firstThrough(node, readers, now);
+      Turn turn =
+          node.state == State.BUSY ? alongside(node, now) : firstThrough(node, readers, now);
       turn = turn != null ? turn : firstThrough(node, leaders, now);
       if (turn != null) {
         return turn;
@@ -305,7 +306,8 @@ final class Lane {
 
   private boolean isMostlyRead(Turn turn) {
     Node read = turn.choice.read();
-    return shared.breakpoints().areExplicit() || (read != null && 2 * read.bytes > turn.ticket.bytes);
+    return shared.breakpoints().areExplicit()
+        || (read != null && 2 * read.bytes > turn.ticket.bytes);
   }
 
   /** The open entry that this call's new text could push out of the cache, if any. */
@@ -317,7 +319,9 @@ final class Lane {
     long fresh = turn.ticket.bytes - (read == null ? 0 : read.bytes);
     for (Node node : entries.residency.open()) {
       if (node.telling && !turn.ticket.passes(node)) {
-        return entries.residency.worstDistance(node) + fresh > shared.model().window() ? node : null;
+        return entries.residency.worstDistance(node) + fresh > shared.model().window()
+            ? node
+            : null;
       }
     }
     return null;

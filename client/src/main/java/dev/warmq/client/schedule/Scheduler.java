@@ -116,7 +116,11 @@ public final class Scheduler {
    * @return why the call missed the cache, or null if it did not or the provider does not say
    */
   public @Nullable Miss ended(
-      Turn turn, @Nullable Cause cause, @Nullable Usage usage, @Nullable Duration retryIn, long now) {
+      Turn turn,
+      @Nullable Cause cause,
+      @Nullable Usage usage,
+      @Nullable Duration retryIn,
+      long now) {
     boolean served = usage != null || cause == null || cause == Cause.INVALID;
     if (served) {
       shared.pace().served(!turn.isReader(), turn.promptBytes(), now - turn.startedAt);

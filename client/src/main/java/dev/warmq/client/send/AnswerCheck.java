@@ -33,7 +33,8 @@ final class AnswerCheck {
   @Nullable String problem(Request request, String answer) {
     for (Segment segment : request.segments()) {
       if (segment.role() == Role.SCHEMA) {
-        return problem(schemas.computeIfAbsent(segment.digest(), unused -> compile(segment)), answer);
+        return problem(
+            schemas.computeIfAbsent(segment.digest(), unused -> compile(segment)), answer);
       }
     }
     return null;

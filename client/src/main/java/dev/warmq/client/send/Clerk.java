@@ -51,7 +51,8 @@ public final class Clerk {
   /** The note to log before a call is sent. */
   public Attempt begin(String id, Request request, boolean longLived) {
     long bytes = request.size();
-    long mostTokens = bytes + ADDED_TOKENS + (long) ADDED_TOKENS_A_SEGMENT * request.segments().size();
+    long mostTokens =
+        bytes + ADDED_TOKENS + (long) ADDED_TOKENS_A_SEGMENT * request.segments().size();
     BigDecimal worstCase = provider.worstCase(mostTokens, origin.maxOutputTokens(), longLived);
     return new Attempt(
         id, origin, request.hash(), request.group(), Instant.now(), bytes, worstCase, null);

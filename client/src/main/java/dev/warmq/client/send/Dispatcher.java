@@ -146,7 +146,8 @@ public final class Dispatcher {
       String id = flight.note().id();
       if (noted) {
         int cap = seat.origin().maxOutputTokens();
-        wire.send(id, turn.replica(), new Call(turn.request(), cap, turn.marks(), turn.routingKey()));
+        wire.send(
+            id, turn.replica(), new Call(turn.request(), cap, turn.marks(), turn.routingKey()));
         inFlight.put(id, flight);
       } else {
         Reply unsent = Reply.failed(Cause.NOT_SENT, "the journal could not be written");

@@ -123,7 +123,8 @@ final class VirtualRun implements Wire {
   }
 
   VirtualRun run() {
-    ledger = new Ledger(provider.limits(), budget, Ledger.Patience.DEFAULT, this::now, attempts::add);
+    ledger =
+        new Ledger(provider.limits(), budget, Ledger.Patience.DEFAULT, this::now, attempts::add);
     ledger.join(1, 0);
     Origin origin = new Origin("run", "provider", "m", "1", 64);
     Clerk clerk = new Clerk(provider, ApiKey.NONE, origin, new Random(1));
@@ -174,7 +175,8 @@ final class VirtualRun implements Wire {
     if (verdict instanceof Verdict.Served served) {
       busyUntil.put(replica, served.firstTokenAt());
       bill = bill.add(real.prices().cost(served.billed()));
-      Reply reply = new Reply(null, "a", false, "", served.usage(), null, null, Reply.Quota.UNSTATED);
+      Reply reply =
+          new Reply(null, "a", false, "", served.usage(), null, null, Reply.Quota.UNSTATED);
       arrive(served.finishedAt() + extraNanos.applyAsLong(seen), attemptId, reply, 200);
     } else {
       throttled++;

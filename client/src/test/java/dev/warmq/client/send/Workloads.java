@@ -1,11 +1,11 @@
 package dev.warmq.client.send;
 
+import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Region;
 import dev.warmq.client.request.Request;
+import dev.warmq.client.request.Requests;
 import dev.warmq.client.request.Role;
 import dev.warmq.client.request.Segment;
-import dev.warmq.client.request.Hash;
-import dev.warmq.client.request.Requests;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,8 @@ final class Workloads {
     Workloads made = new Workloads(seed);
     Segment system = made.text(300, 300);
     for (int i = 0; i < count; i++) {
-      made.ask(List.of(system, made.text(least, most)), made.between(fewestQuestions, mostQuestions));
+      made.ask(
+          List.of(system, made.text(least, most)), made.between(fewestQuestions, mostQuestions));
     }
     return Requests.sorted(made.requests);
   }
