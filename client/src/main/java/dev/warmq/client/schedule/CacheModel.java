@@ -53,7 +53,7 @@ final class CacheModel {
     this.capacityShare = USABLE_CAPACITY / dispatchers;
     this.longestLag = terms.ttl().toNanos() / 2;
     this.lag = new CommitLag(longestLag);
-    this.nextBlindCalls = 100L * concurrency;
+    this.nextBlindCalls = 1000L * concurrency;
   }
 
   long lagNanos() {

@@ -26,7 +26,8 @@ final class Lane {
       Pace pace,
       CacheModel model,
       Breakpoints breakpoints,
-      GroupGates gates) {}
+      GroupGates gates,
+      Congestion congestion) {}
 
   private static final double URGENT_AGE = 0.6;
   private static final double IDLE_SUPPLY = 2;
@@ -52,6 +53,9 @@ final class Lane {
   private @Nullable Ticket newest;
   private long orders;
   private int inFlight;
+  private int leadersInFlight;
+  private long freshInFlight;
+  private long latestServedStart;
 
   Lane(int replica, Shared shared) {
     this.replica = replica;
@@ -142,7 +146,11 @@ final class Lane {
 
   @Nullable Miss ended(Turn turn, boolean served, @Nullable Usage usage, long now) {
     inFlight--;
+    leadersInFlight -= turn.isReader() ? 0 : 1;
+    freshInFlight -= turn.freshBytes();
     if (served) {
+      latestServedStart = Math.max(latestServedStart, turn.startedAt);
+      shared.congestion().served(turn.freshAhead, turn.freshBytes(), now - turn.startedAt);
       entries.served(turn, usage, now);
     } else {
       yieldIfFailing(turn);
@@ -274,6 +282,9 @@ final class Lane {
    * every open group is one more that can expire or be evicted.
    */
   private boolean needsLeader(long now) {
+    if (leadersInFlight > 1 && freshInFlight > shared.congestion().enough()) {
+      return false;
+    }
     if (readers.isEmpty()) {
       return shared.gates().capCalls() || (canKeepAlive() && !hasSupply(IDLE_SUPPLY, 0, now));
     }
@@ -297,8 +308,11 @@ final class Lane {
         break;
       }
       double usual = pace.leaderNanos(node.bytes);
+      // A call that later ones have not overtaken is only queueing, and so would another.
       boolean overdue =
-          node.state == State.BUSY && usual > 0 && now - node.busySince > usual * OVERDUE;
+          node.state == State.BUSY
+              && latestServedStart > node.busySince
+              && now - node.busySince > usual * OVERDUE;
       missing -= overdue ? 0 : node.branches;
     }
     return missing <= 0;
@@ -315,8 +329,7 @@ final class Lane {
     if (inFlight == 0 && entries.held().isEmpty() && (readers.isEmpty() || turn.isReader())) {
       return null;
     }
-    Node read = turn.choice.read();
-    long fresh = turn.ticket.bytes - (read == null ? 0 : read.bytes);
+    long fresh = turn.freshBytes();
     for (Node node : entries.residency.open()) {
       if (node.telling && !turn.ticket.passes(node)) {
         return entries.residency.worstDistance(node) + fresh > shared.model().window()
@@ -353,6 +366,9 @@ final class Lane {
     }
     unsent.remove(ticket);
     inFlight++;
+    leadersInFlight += turn.isReader() ? 0 : 1;
+    turn.freshAhead = freshInFlight;
+    freshInFlight += turn.freshBytes();
     GroupGates.Route route = shared.gates().enter(ticket, turn.startedAt);
     turn.route = route;
     turn.opensRoute = route != null && !route.isWarm();

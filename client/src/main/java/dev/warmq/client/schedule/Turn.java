@@ -24,12 +24,21 @@ public final class Turn {
   /** Whether it is the first call under its routing key, and so may find nothing. */
   boolean opensRoute;
 
+  /** The fresh bytes that its lane had in flight when it started. */
+  long freshAhead;
+
   Turn(Lane lane, Ticket ticket, Breakpoints.Choice choice, double bytesPerToken, long now) {
     this.lane = lane;
     this.ticket = ticket;
     this.choice = choice;
     this.bytesPerToken = bytesPerToken;
     this.startedAt = now;
+  }
+
+  /** The bytes that the provider is expected to read afresh. */
+  long freshBytes() {
+    Node read = choice.read();
+    return ticket.bytes - (read == null ? 0 : read.bytes);
   }
 
   boolean isReader() {
@@ -68,8 +77,7 @@ public final class Turn {
 
   /** An estimate of those that the cache will serve. */
   public long cachedTokens() {
-    Node read = choice.read();
-    return read == null ? 0 : (long) (read.bytes / bytesPerToken);
+    return (long) ((ticket.bytes - freshBytes()) / bytesPerToken);
   }
 
   /** The prefixes that it writes and other dispatchers need too, so one of them should go first. */
