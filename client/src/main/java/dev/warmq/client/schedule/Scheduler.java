@@ -70,7 +70,9 @@ public final class Scheduler {
     CacheModel model = new CacheModel(setup.cache(), pace, concurrency, setup.dispatchers());
     Breakpoints breakpoints =
         new Breakpoints(setup.cache(), setup.prices(), pace, model, setup.maxMarks());
-    shared = new Lane.Shared(setup, pace, model, breakpoints, new GroupGates(setup.cache()), new Congestion());
+    shared =
+        new Lane.Shared(
+            setup, pace, model, breakpoints, new GroupGates(setup.cache()), new Congestion());
     int lookAhead = Math.max(LOOK_AHEAD * Math.min(4, setup.replicas()), 16 * concurrency);
     backlog = new Backlog(sorted, lookAhead, setup.memoryBytes(), setup.replicas());
     for (int i = 0; i < setup.replicas(); i++) {

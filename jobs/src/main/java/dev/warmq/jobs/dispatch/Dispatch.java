@@ -44,7 +44,8 @@ public final class Dispatch {
         queue
             .requests()
             .foreachPartition(
-                new DispatchTask(provider, key, origin, journal, desk.name(), partitions, spanning));
+                new DispatchTask(
+                    provider, key, origin, journal, desk.name(), partitions, spanning));
         ended = true;
       } finally {
         if (!ended) {

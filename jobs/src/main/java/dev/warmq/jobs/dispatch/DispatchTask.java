@@ -76,7 +76,8 @@ record DispatchTask(
           .run(() -> task.isInterrupted() || grace.isShuttingDown());
     } catch (IOException | ConfigException e) {
       // Failing the task would have Spark buy the unlogged answers again.
-      ledger.stop(new Stop(Stop.Reason.STORAGE, "the journal cannot be written: " + e.getMessage()));
+      ledger.stop(
+          new Stop(Stop.Reason.STORAGE, "the journal cannot be written: " + e.getMessage()));
       return false;
     }
   }

@@ -23,7 +23,8 @@ final class ShutdownGrace implements AutoCloseable {
       };
 
   ShutdownGrace() {
-    ShutdownHookManager.get().addShutdownHook(hook, BEFORE_SPARK, LONGEST_MINUTES, TimeUnit.MINUTES);
+    ShutdownHookManager.get()
+        .addShutdownHook(hook, BEFORE_SPARK, LONGEST_MINUTES, TimeUnit.MINUTES);
   }
 
   boolean isShuttingDown() {
