@@ -19,16 +19,19 @@ public record Job(
     Provider provider,
     @Nullable BigDecimal budgetUsd,
     double maxFailedShare,
-    PromptSpec prompt)
+    PromptSpec prompt,
+    AlertRules alerts,
+    MetricsTargets metrics)
     implements Serializable {
 
   /** Throws {@code ConfigException} if that provider would refuse the answer schema. */
   public Job withProvider(Provider other) {
     AnswerSchema.checkFor(other, prompt.schemaJson());
-    return new Job(name, input, output, other, budgetUsd, maxFailedShare, prompt);
+    return new Job(name, input, output, other, budgetUsd, maxFailedShare, prompt, alerts, metrics);
   }
 
   public Job withOutput(String other) {
-    return new Job(name, input, other, provider, budgetUsd, maxFailedShare, prompt);
+    return new Job(
+        name, input, other, provider, budgetUsd, maxFailedShare, prompt, alerts, metrics);
   }
 }

@@ -20,6 +20,7 @@ public final class JobFile {
   static final List<String> KEYS =
       Stream.of(
               List.of("name", "output", "provider", "budget_usd", "max_failed_share"),
+              List.of("alerts", "metrics"),
               InputSection.KEYS.stream().map(key -> "input." + key).toList(),
               PromptSection.KEYS.stream().map(key -> "prompt." + key).toList())
           .flatMap(List::stream)
@@ -66,7 +67,9 @@ public final class JobFile {
         provider,
         file.find("budget_usd").map(Setting::decimal).orElse(null),
         file.find("max_failed_share").map(JobFile::share).orElse(0.0),
-        prompt);
+        prompt,
+        AlertRules.parse(file.section("alerts")),
+        MetricsTargets.parse(file.section("metrics")));
   }
 
   private static Provider provider(Setting setting) {

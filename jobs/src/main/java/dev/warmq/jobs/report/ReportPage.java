@@ -108,7 +108,7 @@ public final class ReportPage {
   private Tile answered() {
     Summary.Rows rows = run.rows();
     return new Tile(
-        rows.failed() > 0 ? Tone.BAD : rows.pending() > 0 ? Tone.WARN : Tone.GOOD,
+        rows.ok() < rows.total() ? Tone.WARN : Tone.GOOD,
         "Rows answered",
         count(rows.ok()),
         "of %s; %s failed, %s pending"
@@ -124,7 +124,7 @@ public final class ReportPage {
       cards.add(
           Card.of(
               "Cached share over time",
-              "Prompt tokens read from the cache, beside a perfect cache's share of the whole run.",
+              "The part of prompt tokens that was read from the cache.",
               RunCharts.cachedShare(run)));
       cards.add(Card.of("Spend over time", "From recorded usage.", RunCharts.spend(run)));
       cards.add(costByKind());
@@ -253,7 +253,7 @@ public final class ReportPage {
     String then = "bought then for " + usd(rows.earlierCostUsd());
     return Card.of(
         "Where the answers came from",
-        "Reused answers and repeats need no call, and are not counted as cache hits or savings.",
+        "Reused answers and repeats need no call, and are no cache hits.",
         Bars.of(
             List.of(
                 rowBar(Tone.MAIN, "Bought in this run", "", run.answers()),

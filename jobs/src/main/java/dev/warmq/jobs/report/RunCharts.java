@@ -18,9 +18,12 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -32,6 +35,16 @@ final class RunCharts {
   private static final Axis SHARES = Axis.inSteps(0.25, 4, RunCharts::wholePercent);
   private static final DateTimeFormatter DAY =
       DateTimeFormatter.ofPattern("d MMM", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+  private static final Map<TimeUnit, String> TIME_UNITS =
+      Map.of(
+          TimeUnit.MILLISECONDS,
+          " ms",
+          TimeUnit.SECONDS,
+          " s",
+          TimeUnit.MINUTES,
+          " min",
+          TimeUnit.HOURS,
+          " h");
   private static final int LONGEST_MARKER = 10;
 
   private RunCharts() {}
@@ -169,8 +182,18 @@ final class RunCharts {
 
   private static Axis time(Summary run) {
     double length = since(run, run.timeline().get(run.timeline().size() - 1).to());
-    return Axis.inSteps(
-        length / 2, 2, ms -> ms == 0 ? "0" : Figures.duration(Duration.ofMillis((long) ms)));
+    TimeUnit unit =
+        TIME_UNITS.keySet().stream()
+            .filter(fitting -> length >= fitting.toMillis(3))
+            .max(Comparator.naturalOrder())
+            .orElse(TimeUnit.MILLISECONDS);
+    Axis round = Axis.upTo(length / unit.toMillis(1), n -> Math.round(n) + TIME_UNITS.get(unit));
+    List<Tick> ticks =
+        round.ticks().stream()
+            .map(tick -> new Tick(tick.value() * unit.toMillis(1), tick.label()))
+            .filter(tick -> tick.value() <= length)
+            .toList();
+    return new Axis(0, length, ticks);
   }
 
   private static double since(Summary run, Instant time) {
