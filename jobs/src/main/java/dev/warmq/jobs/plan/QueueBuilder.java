@@ -6,7 +6,6 @@ import dev.warmq.jobs.render.Renderer;
 import dev.warmq.jobs.shuffle.SortedShuffle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -32,14 +31,14 @@ final class QueueBuilder {
     long[] starts =
         LongStream.concat(LongStream.of(0), cuts.stream().mapToLong(Cut::rank)).toArray();
     long end = tree.stats().requests();
-    JavaPairRDD<byte[], byte[]> pieces =
+    JavaPairRDD<byte[], byte[]> texts =
         JavaPairRDD.fromJavaRDD(
             rows.zipPartitions(
                 tickets(tree, starts, rows.getNumPartitions()),
                 (partition, tickets) ->
                     Iterators.generate(new Pass(partition, tickets, renderer))));
     JavaRDD<Request> requests =
-        shuffleNow(pieces, starts)
+        shuffleNow(texts, starts)
             .mapPartitionsWithIndex(
                 (index, sorted) ->
                     FrontCoding.decode(
@@ -71,10 +70,10 @@ final class QueueBuilder {
    * wrong with the input comes out here, and not in the job that spends money.
    */
   private static JavaRDD<Tuple2<byte[], byte[]>> shuffleNow(
-      JavaPairRDD<byte[], byte[]> pieces, long[] starts) {
+      JavaPairRDD<byte[], byte[]> texts, long[] starts) {
     JavaRDD<Tuple2<byte[], byte[]>> shuffled =
         SortedShuffle.of(
-                pieces,
+                texts,
                 starts.length + 1,
                 key -> PrefixTree.rangeOf(Arrays.binarySearch(starts, FrontCoding.rankOf(key))) - 1)
             .rdd()
@@ -91,7 +90,6 @@ final class QueueBuilder {
     private final RowReader rows;
     private final Iterator<Tuple2<byte[], byte[]>> tickets;
     private final Renderer renderer;
-    private Iterator<Tuple2<byte[], byte[]>> pieces = Collections.emptyIterator();
 
     Pass(Iterator<InternalRow> rows, Iterator<Tuple2<byte[], byte[]>> tickets, Renderer renderer) {
       this.rows = new RowReader(rows);
@@ -101,13 +99,13 @@ final class QueueBuilder {
 
     @Override
     public @Nullable Tuple2<byte[], byte[]> next() {
-      if (!pieces.hasNext() && tickets.hasNext()) {
-        Tuple2<byte[], byte[]> located = tickets.next();
-        Ticket ticket = Ticket.decode(located._2());
-        InternalRow row = rows.skipTo(Locator.index(locatorOf(located._1())));
-        pieces = FrontCoding.encode(ticket, ticket.render(renderer, row)).iterator();
+      if (!tickets.hasNext()) {
+        return null;
       }
-      return pieces.hasNext() ? pieces.next() : null;
+      Tuple2<byte[], byte[]> located = tickets.next();
+      Ticket ticket = Ticket.decode(located._2());
+      InternalRow row = rows.skipTo(Locator.index(locatorOf(located._1())));
+      return FrontCoding.encode(ticket, ticket.render(renderer, row));
     }
   }
 }

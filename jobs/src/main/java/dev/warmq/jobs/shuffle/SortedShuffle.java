@@ -2,21 +2,23 @@ package dev.warmq.jobs.shuffle;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.Comparator;
 import org.apache.spark.Partitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.rdd.ShuffledRDD;
-import scala.math.Ordering$;
 import scala.reflect.ClassTag;
 import scala.reflect.ClassTag$;
 
 /**
  * Shuffles byte keys and values, and sorts each partition by unsigned key bytes, spilling to disk
- * as needed. Equal keys arrive in any order. Arrays are kept, so a caller must not reuse them.
+ * as needed. Equal keys arrive in any order.
  */
 public final class SortedShuffle {
-  private static final ClassTag<byte[]> BYTES = ClassTag$.MODULE$.apply(byte[].class);
+  static final ClassTag<byte[]> BYTES = ClassTag$.MODULE$.apply(byte[].class);
+
+  private static final int LARGEST_RUN_BYTES = 64 << 20;
+
+  /** Spark does not know of a task's sort buffer, so many must fit in the heap that it leaves. */
+  private static final int RUNS_PER_HEAP = 32;
 
   private SortedShuffle() {}
 
@@ -32,10 +34,8 @@ public final class SortedShuffle {
         new ShuffledRDD<>(
             pairs.rdd(), new RoutingPartitioner(partitions, router), BYTES, BYTES, BYTES);
     shuffled.setSerializer(new BytesSerializer());
-    shuffled.setKeyOrdering(
-        Ordering$.MODULE$.comparatorToOrdering(
-            (Comparator<byte[]> & Serializable) Arrays::compareUnsigned));
-    return JavaPairRDD.fromRDD(shuffled, BYTES, BYTES);
+    return JavaPairRDD.fromRDD(shuffled, BYTES, BYTES)
+        .mapPartitionsToPair(records -> new MergeSort(records, runBytes()), true);
   }
 
   /**
@@ -50,6 +50,10 @@ public final class SortedShuffle {
   /** Where {@link #byLeadingHash} sends a key. */
   public static int partitionOfLeadingHash(byte[] key, int partitions) {
     return (int) (Integer.toUnsignedLong(ByteBuffer.wrap(key).getInt()) * partitions >>> 32);
+  }
+
+  private static int runBytes() {
+    return (int) Math.min(LARGEST_RUN_BYTES, Runtime.getRuntime().maxMemory() / RUNS_PER_HEAP);
   }
 
   private static final class RoutingPartitioner extends Partitioner {

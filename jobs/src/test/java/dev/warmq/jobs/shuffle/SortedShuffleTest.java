@@ -7,6 +7,7 @@ import dev.warmq.jobs.TestSpark;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -37,6 +38,30 @@ class SortedShuffleTest {
         SortedShuffle.byLeadingHash(spark.parallelizePairs(pairs, 2), partitions).collect();
 
     assertThat(sorted.stream().map(SortedShuffleTest::hex).toList())
+        .isEqualTo(pairs.stream().map(SortedShuffleTest::hex).sorted().toList());
+  }
+
+  /** Keys of few distinct bytes repeat, extend each other and end in zeros. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2000, 1 << 20})
+  void sortsSimilarKeysHoweverOftenItSpills(int runBytes) {
+    Random random = new Random(runBytes);
+    byte[] alphabet = {0, 0, 0, 0, 0, 0, 1, -1};
+    List<Tuple2<byte[], byte[]>> pairs = new ArrayList<>();
+    for (int i = 0; i < Math.min(5000, 50L * runBytes); i++) {
+      byte[] key = new byte[random.nextInt(20)];
+      for (int at = 0; at < key.length; at++) {
+        key[at] = alphabet[random.nextInt(alphabet.length)];
+      }
+      pairs.add(new Tuple2<>(key, new byte[] {(byte) i, (byte) (i >> 8)}));
+    }
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext());
+
+    List<Tuple2<byte[], byte[]>> sorted =
+        spark.parallelize(pairs, 1).mapPartitions(all -> new MergeSort(all, runBytes)).collect();
+
+    assertThat(sorted).map(Tuple2::_1).isSortedAccordingTo(Arrays::compareUnsigned);
+    assertThat(sorted.stream().map(SortedShuffleTest::hex).sorted().toList())
         .isEqualTo(pairs.stream().map(SortedShuffleTest::hex).sorted().toList());
   }
 
