@@ -9,18 +9,16 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
-import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 
@@ -28,7 +26,8 @@ import org.yaml.snakeyaml.error.YAMLException;
 final class NodeReader {
   private static final int MAX_DEPTH = 100;
   private static final int MAX_VALUES = 1_000_000;
-  private static final JsonFactory YAML = yamlFactory();
+  private static final int CHARACTERS_PER_VALUE = 32;
+  private static final JsonFactory YAML = new AnchoredYaml();
 
   /** JSON's numbers. YAML 1.1 would also read 007 as 7, and 12:30 as 750. */
   private static final Pattern NUMBER =
@@ -36,6 +35,7 @@ final class NodeReader {
 
   private final Source source;
   private final JsonParser parser;
+  private final Map<Object, Node> anchors = new HashMap<>();
   private int values;
 
   private NodeReader(Source source, JsonParser parser) {
@@ -51,18 +51,6 @@ final class NodeReader {
     } catch (IOException e) {
       throw new ConfigException(source.name() + " cannot be read", e);
     }
-  }
-
-  private static JsonFactory yamlFactory() {
-    LoaderOptions limits = new LoaderOptions();
-    limits.setCodePointLimit(TextFile.MAX_BYTES);
-    YAMLFactory plain =
-        YAMLFactory.builder()
-            .loaderOptions(limits)
-            .enable(YAMLParser.Feature.EMPTY_STRING_AS_NULL)
-            .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
-            .build();
-    return new YAMLAnchorReplayingFactory(plain, null);
   }
 
   private Node document() {
@@ -81,12 +69,24 @@ final class NodeReader {
   }
 
   private Node value(int line, int depth) throws IOException {
-    if (depth > MAX_DEPTH) {
-      throw error("nested deeper than the limit of " + MAX_DEPTH + " levels");
+    Object anchor = parser.getObjectId();
+    if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
+      Node known = anchors.get(anchor);
+      if (known == null) {
+        throw error("an alias names no earlier anchor. Quote text that starts with '*'.");
+      }
+      countAgain(known, depth);
+      return known;
     }
-    if (++values > MAX_VALUES) {
-      throw error("more than the limit of " + MAX_VALUES + " values, with aliases expanded");
+    count(1, depth);
+    Node node = literal(line, depth);
+    if (anchor != null) {
+      anchors.put(anchor, node);
     }
+    return node;
+  }
+
+  private Node literal(int line, int depth) throws IOException {
     Object tag = parser.getTypeId();
     if (tag != null && !tag.equals("tag:yaml.org,2002:str")) {
       throw error("YAML tags are not supported. Quote text that starts with '!'.");
@@ -114,11 +114,55 @@ final class NodeReader {
         throw error(
             "%s is set twice, also on line %d".formatted(Settings.shown(key), earlier.line()));
       }
+      if (parser.getObjectId() != null) {
+        throw error("an anchor goes after a key's colon, not before the key");
+      }
       int keyLine = line();
       parser.nextToken();
       fields.put(key, value(keyLine, depth + 1));
     }
-    return new Node.Mapping(line, fields);
+    return new Node.Mapping(line, fields.containsKey("<<") ? merged(fields) : fields);
+  }
+
+  /** Expands YAML's merge key in place. A mapping's own keys win, and then the earlier source. */
+  private Map<String, Node> merged(Map<String, Node> fields) {
+    Map<String, Node> merged = new LinkedHashMap<>();
+    fields.forEach(
+        (key, value) -> {
+          if (!key.equals("<<")) {
+            merged.put(key, value);
+            return;
+          }
+          for (Node from : value instanceof Node.Sequence list ? list.items() : List.of(value)) {
+            if (!(from instanceof Node.Mapping mapping)) {
+              throw new ConfigException(source.at(value.line()) + "<< can only merge mappings");
+            }
+            mapping.fields().forEach(merged::putIfAbsent);
+          }
+        });
+    return merged;
+  }
+
+  /** Holds an alias to the limits as if it were written out. */
+  private void countAgain(Node node, int depth) {
+    count(
+        node instanceof Node.Scalar scalar ? 1 + scalar.text().length() / CHARACTERS_PER_VALUE : 1,
+        depth);
+    if (node instanceof Node.Sequence sequence) {
+      sequence.items().forEach(item -> countAgain(item, depth + 1));
+    } else if (node instanceof Node.Mapping mapping) {
+      mapping.fields().values().forEach(field -> countAgain(field, depth + 1));
+    }
+  }
+
+  private void count(int more, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw error("nested deeper than the limit of " + MAX_DEPTH + " levels");
+    }
+    values += more;
+    if (values > MAX_VALUES) {
+      throw error("more than the limit of " + MAX_VALUES + " values, with aliases expanded");
+    }
   }
 
   private static JsonNode scalar(JsonToken token, String text) {

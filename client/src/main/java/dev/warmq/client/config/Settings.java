@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
@@ -151,12 +152,12 @@ public final class Settings {
     }
     String typed = shown(key).toLowerCase(Locale.ROOT);
     List<String> siblings = valid.stream().filter(k -> k.equals(pathOf(lastPart(k)))).toList();
-    // A key in the wrong section is as likely as a misspelt one. Siblings come first to win ties.
-    List<String> candidates = new ArrayList<>(siblings);
-    candidates.addAll(valid);
-    return candidates.stream()
-        .min(Comparator.comparingInt(candidate -> distance(typed, lastPart(candidate))))
-        .filter(best -> distance(typed, lastPart(best)) <= Math.max(2, typed.length() / 3))
+    // A key may also be in the wrong section, but a slip within its own is likelier.
+    ToIntFunction<String> remoteness =
+        other -> distance(typed, lastPart(other)) * (siblings.contains(other) ? 1 : 3);
+    return valid.stream()
+        .min(Comparator.comparingInt(remoteness))
+        .filter(best -> remoteness.applyAsInt(best) <= Math.max(2, typed.length() / 3))
         .map(best -> "Did you mean " + best + "?")
         .orElse(
             "Valid here: " + String.join(", ", siblings.stream().map(Settings::lastPart).toList()));

@@ -27,8 +27,9 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
   private static final Pattern SPENT =
       words(
           "insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)",
-          "billing_(error|hard_limit|not_active)|budget_exceeded|PerDay|\\bper[ -]day\\b",
+          "billing_(error|hard_limit|not_active)|budget_exceeded",
           "specified (API |workspace API )?usage limits|credit balance is too low");
+  private static final Pattern DAILY = words("PerDay|\\bper[ -]day\\b");
   private static final Pattern MISCONFIGURED =
       words(
           "API_KEY_INVALID|invalid_api_key|authentication_error|FAILED_PRECONDITION",
@@ -75,7 +76,7 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
       return Cause.FATAL;
     }
     if (status == 429) {
-      if (says(SPENT)) {
+      if (says(SPENT) || says(DAILY)) {
         return Cause.FATAL;
       }
       return says(ABOVE_ANY_QUOTA) ? Cause.TOO_LONG : Cause.THROTTLED;

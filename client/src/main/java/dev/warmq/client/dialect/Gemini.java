@@ -27,7 +27,12 @@ final class Gemini extends JsonDialect {
   @Override
   String path() {
     String model = provider.model().replaceFirst("^models/", "");
-    return "/v1beta/models/" + URLEncoder.encode(model, UTF_8) + ":generateContent";
+    // The beta has every model and field. A base URL can ask for the stable version.
+    boolean stable = provider.replicas().get(0).getPath().matches(".*/v1/?");
+    return (stable ? "/v1" : "/v1beta")
+        + "/models/"
+        + URLEncoder.encode(model, UTF_8)
+        + ":generateContent";
   }
 
   @Override

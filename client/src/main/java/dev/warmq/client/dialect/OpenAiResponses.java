@@ -51,7 +51,7 @@ final class OpenAiResponses extends OpenAiDialect {
     }
     ArrayNode input = body.putArray("input");
     for (Turn turn : prompt.turns()) {
-      addContent(input.addObject().put("role", turn.roleName()), turn);
+      addContent(input.addObject().put("type", "message").put("role", turn.roleName()), turn);
     }
     return body;
   }

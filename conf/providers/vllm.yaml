@@ -1,0 +1,10 @@
+# Start vLLM with --enable-prompt-tokens-details, or its replies will not show cache hits.
+api: openai-chat
+base_url: http://localhost:8000/v1  # or a list of replicas
+model: your-model
+limits:
+  concurrency: 64
+cache:
+  ttl: 1d  # entries stay until they are evicted
+  min_tokens: 16
+prices: {input: 0, output: 0}
