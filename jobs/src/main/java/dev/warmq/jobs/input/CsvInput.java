@@ -62,7 +62,7 @@ final class CsvInput {
     String[] positions = schema.fieldNames();
     Column[] selected =
         needed.toRead(columns, InputFiles.show(files.get(0).getPath())).stream()
-            .map(name -> functions.col(Columns.quote(positions[columns.indexOf(name)])).as(name))
+            .map(name -> column(layout, positions, columns.indexOf(name)).as(name))
             .toArray(Column[]::new);
     return input
         .reader(session, columns.size() > width)
@@ -76,6 +76,14 @@ final class CsvInput {
         .csv(InputFiles.paths(files))
         .filter(isData(layout))
         .select(selected);
+  }
+
+  /** Where values span lines, Spark takes the first line's end for all, and may leave a CR. */
+  private static Column column(CsvLayout layout, String[] positions, int index) {
+    String name = Columns.quote(positions[index]);
+    return layout.multiLine() && index == layout.header().size() - 1
+        ? functions.expr("nullif(trim(TRAILING chr(13) FROM %s), '')".formatted(name))
+        : functions.col(name);
   }
 
   /** Spark skips the first line alone, which leaves blank rows, and any title with the header. */

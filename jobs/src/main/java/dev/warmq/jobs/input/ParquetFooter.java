@@ -25,6 +25,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
  * column that it cannot read, used or not, and takes a Spark job to do it.
  *
  * @param bytes the columns' size before compression
+ * @param dataBytes the part of the file that its row groups fill
  * @param widestRow the greatest mean size of a row in any row group
  * @param caseSensitive whether two of the file's columns differ in letter case alone
  */
@@ -34,6 +35,7 @@ record ParquetFooter(
     int rowGroups,
     long rows,
     long bytes,
+    long dataBytes,
     long widestRow,
     boolean caseSensitive) {
   private static final int TAIL = Integer.BYTES + ParquetFileWriter.MAGIC.length;
@@ -55,10 +57,12 @@ record ParquetFooter(
             .toList();
 
     long bytes = 0;
+    long dataBytes = 0;
     long widestRow = 0;
     for (RowGroup group : footer.getRow_groups()) {
       long size = size(group, names, where);
       bytes += size;
+      dataBytes += group.getTotal_compressed_size();
       widestRow = Math.max(widestRow, size / Math.max(1, group.getNum_rows()));
     }
     boolean caseSensitive =
@@ -69,6 +73,7 @@ record ParquetFooter(
         footer.getRow_groupsSize(),
         footer.getNum_rows(),
         bytes,
+        dataBytes > 0 ? dataBytes : file.getLen(),
         widestRow,
         caseSensitive);
   }

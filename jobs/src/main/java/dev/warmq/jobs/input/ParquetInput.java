@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ParquetInput {
   private static final long PARTITION_BYTES = 128L * 1024 * 1024;
   private static final long PARTITION_ROWS = 1_000_000;
+  private static final long MOST_STRETCH = 8;
   private static final long BATCH_BYTES = 8L * 1024 * 1024;
   private static final long BATCH_ROWS = 4096;
 
@@ -103,13 +105,9 @@ final class ParquetInput {
    * file that holds gigabytes of text nor rows of megabytes.
    */
   private static Map<String, String> settings(List<ParquetFooter> footers, SparkSession spark) {
-    long rowGroups = footers.stream().mapToLong(ParquetFooter::rowGroups).sum();
-    long rows = footers.stream().mapToLong(ParquetFooter::rows).sum();
-    long bytes = footers.stream().mapToLong(ParquetFooter::bytes).sum();
+
     long widestRow = footers.stream().mapToLong(ParquetFooter::widestRow).max().orElse(0);
-    long cores = spark.sparkContext().defaultParallelism();
-    long waves = Math.max(bytes / PARTITION_BYTES, rows / PARTITION_ROWS) / cores + 1;
-    long partitions = Math.max(1, Math.min(rowGroups, waves * cores));
+    long partitions = partitions(footers, spark.sparkContext().defaultParallelism());
     long batchRows = Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / Math.max(1, widestRow)));
 
     Map<String, String> settings = new HashMap<>(ParquetSchema.SETTINGS);
@@ -120,5 +118,21 @@ final class ParquetInput {
         "spark.sql.caseSensitive",
         Boolean.toString(footers.stream().anyMatch(ParquetFooter::caseSensitive)));
     return settings;
+  }
+
+  private static long partitions(List<ParquetFooter> footers, long cores) {
+    long needed =
+        Math.max(
+            sum(footers, ParquetFooter::bytes) / PARTITION_BYTES,
+            sum(footers, ParquetFooter::rows) / PARTITION_ROWS);
+    long useful = Math.min(sum(footers, ParquetFooter::rowGroups), (needed / cores + 1) * cores);
+    // Spark cuts a file evenly, and where text compresses very well most of it may be the footer.
+    long stretch =
+        sum(footers, footer -> footer.file().getLen()) / sum(footers, ParquetFooter::dataBytes);
+    return useful <= 1 ? 1 : useful * Math.max(1, Math.min(MOST_STRETCH, stretch));
+  }
+
+  private static long sum(List<ParquetFooter> footers, ToLongFunction<ParquetFooter> measure) {
+    return footers.stream().mapToLong(measure).sum();
   }
 }
