@@ -54,7 +54,6 @@ class LauncherTest {
       write(root.resolve(module).resolve("pom.xml"), "");
       write(root.resolve(module).resolve("src/main/A.java"), "");
     }
-    Files.createDirectories(root.resolve("conf"));
     write(root.resolve("scripts/warmq"), Files.readString(Path.of("../scripts/warmq")));
     write(folder.resolve("bin/mvn"), MAVEN);
     write(folder.resolve("bin/java"), JAVA);
@@ -122,6 +121,18 @@ class LauncherTest {
     Files.createSymbolicLink(state.resolve("lock"), Path.of(Long.toString(dead.pid())));
 
     assertThat(finish(start("run")).exit).isEqualTo(3);
+  }
+
+  @Test
+  void aSignalEndsTheBuildAndFreesTheLock() throws Exception {
+    write(folder.resolve("bin/mvn"), "#!/bin/sh\necho $$\nexec sleep 50\n");
+    Process launch = start("run");
+    long build = Long.parseLong(launch.errorReader().lines().skip(1).findFirst().orElseThrow());
+    launch.toHandle().destroy();
+
+    assertThat(launch.waitFor()).isEqualTo(4);
+    assertThat(ProcessHandle.of(build)).isEmpty();
+    assertThat(Files.isSymbolicLink(root.resolve("target/launcher/lock"))).isFalse();
   }
 
   @Test
