@@ -90,7 +90,7 @@ public record Provider(
     return copy(other, replicas, identity, tier, limits, cache, key);
   }
 
-  /** The same terms at other addresses. The key stays behind, as it goes only where it was sent. */
+  /** The same terms at other addresses. The key stays behind: it goes only where its file says. */
   public Provider withReplicas(List<URI> others) {
     return copy(name, List.copyOf(others), identity, tier, limits, cache, KeySource.NONE);
   }
