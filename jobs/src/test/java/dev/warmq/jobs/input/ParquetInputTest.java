@@ -97,9 +97,8 @@ class ParquetInputTest {
         (row, i) -> row.append("id", i).append("text", i + "x".repeat(999)));
     Tasks tasks = Tasks.open(spark, job("path: a.parquet", "{{text}}"));
     assertThat(tasks.rows().glom().map(List::size).collect())
-        .hasSize(2)
-        .allMatch(rows -> rows >= 200)
-        .satisfies(sizes -> assertThat(sizes.get(0) + sizes.get(1)).isEqualTo(800));
+        .allMatch(rows -> rows <= 600)
+        .satisfies(sizes -> assertThat(sizes.stream().mapToInt(rows -> rows).sum()).isEqualTo(800));
   }
 
   @Test

@@ -39,8 +39,9 @@ class RequestHashTest {
   /** Journals store these. If one changes, users buy every answer again. */
   @Test
   void staysAsStored() {
-    assertThat(prompt(renderer("task: '{{a}}'", "a string"), "hello").hash()).hasToString("GOLD1");
-    assertThat(hash(JOB)).hasToString("GOLD2");
+    assertThat(prompt(renderer("task: '{{a}}'", "a string"), "hello").hash())
+        .hasToString("b193ee7e7c5b915ea7d67626f3e7b571");
+    assertThat(hash(JOB)).hasToString("8afa9319730b0232a5546359bcb5b14e");
   }
 
   @Test
