@@ -190,6 +190,9 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludedGroups>slow</excludedGroups>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -197,7 +200,7 @@
   </build>
 
   <profiles>
-    <!-- mvn verify -Pslow also runs the *IT tests. Those on S3 need SeaweedFS's weed on the PATH. -->
+    <!-- mvn verify -Pslow also runs the *IT tests tagged slow. Those on S3 need SeaweedFS's weed on the PATH. -->
     <profile>
       <id>slow</id>
       <properties>
@@ -221,22 +224,24 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.6.1</version>
-            <configuration>
-              <!-- The tests are compiled against the classes before relocation. -->
-              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-              <argLine>${test.jvm} ${spark.opens}</argLine>
-              <environmentVariables>
-                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-                <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
-              </environmentVariables>
-            </configuration>
             <executions>
               <execution>
+                <id>slow</id>
                 <goals>
                   <goal>integration-test</goal>
                   <goal>verify</goal>
                 </goals>
+                <configuration>
+                  <groups>slow</groups>
+                  <summaryFile>${project.build.directory}/failsafe-reports/slow-summary.xml</summaryFile>
+                  <!-- The tests are compiled against the classes before relocation. -->
+                  <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+                  <argLine>${test.jvm} ${spark.opens}</argLine>
+                  <environmentVariables>
+                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                    <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
+                  </environmentVariables>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -139,6 +139,9 @@ public final class Journal {
     folder.list(Segment.FOLDER).forEach(file -> sizes.put(file.name(), file.bytes()));
     for (Segment segment : manifest.segments()) {
       if (sizes.getOrDefault(segment.id() + Segment.SUFFIX, -1L) != segment.bytes()) {
+        if (!Manifest.read(folder).equals(manifest)) {
+          return state(); // A live run has merged it since.
+        }
         throw new ConfigException(
             "The journal's segment %s is missing or has changed. %s"
                 .formatted(folder.location(Segment.path(segment.id())), Manifest.RESTORE));

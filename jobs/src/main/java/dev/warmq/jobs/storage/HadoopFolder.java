@@ -5,16 +5,19 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.spark.util.SerializableConfiguration;
@@ -22,6 +25,7 @@ import org.apache.spark.util.SerializableConfiguration;
 /** A folder on HDFS, or on an object store, where a file appears whole when it is closed. */
 final class HadoopFolder implements OutputFolder {
   private static final long serialVersionUID = 1L;
+  private static final int BUFFER_BYTES = 1 << 16;
   private static final Set<String> FILE_SYSTEMS = Set.of("hdfs", "viewfs", "abfs", "abfss");
 
   private final Path root;
@@ -76,7 +80,19 @@ final class HadoopFolder implements OutputFolder {
 
   @Override
   public OutputStream create(String path) throws IOException {
-    return files().create(resolve(path));
+    // HDFS would otherwise let a closed segment sit in memory while its logs are deleted.
+    EnumSet<CreateFlag> flags =
+        EnumSet.of(CreateFlag.CREATE, CreateFlag.OVERWRITE, CreateFlag.SYNC_BLOCK);
+    Path file = resolve(path);
+    FileSystem files = files();
+    return files.create(
+        file,
+        FsPermission.getFileDefault(),
+        flags,
+        BUFFER_BYTES,
+        files.getDefaultReplication(file),
+        files.getDefaultBlockSize(file),
+        null);
   }
 
   @Override
@@ -113,17 +129,20 @@ final class HadoopFolder implements OutputFolder {
   @Override
   public void write(String path, byte[] content) throws IOException {
     Path file = resolve(path);
-    Path draft = isFileSystem() ? new Path(file.getParent(), "." + file.getName() + ".tmp") : file;
+    if (!isFileSystem()) {
+      // Closing publishes the object, so it must not follow a write that failed halfway.
+      OutputStream out = create(path);
+      out.write(content);
+      out.close();
+      return;
+    }
+    Path draft = new Path(file.getParent(), "." + file.getName() + ".tmp");
     try (FSDataOutputStream out = files().create(draft)) {
       out.write(content);
-      if (isFileSystem()) {
-        out.hsync();
-      }
+      out.hsync();
     }
-    if (isFileSystem()) {
-      FileContext.getFileContext(root.toUri(), hadoop.value())
-          .rename(draft, file, Options.Rename.OVERWRITE);
-    }
+    FileContext.getFileContext(root.toUri(), hadoop.value())
+        .rename(draft, file, Options.Rename.OVERWRITE);
   }
 
   @Override

@@ -11,21 +11,25 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 class HdfsIT extends RemoteOutputContract {
-  private static MiniDFSCluster cluster;
+  private static AutoCloseable cluster;
+  private static String address;
 
   @BeforeAll
   static void start(@TempDir Path files) throws IOException {
-    cluster = new MiniDFSCluster.Builder(new Configuration(), files.toFile()).build();
+    MiniDFSCluster started =
+        new MiniDFSCluster.Builder(new Configuration(), files.toFile()).build();
+    cluster = started;
+    address = started.getURI().toString();
   }
 
   @AfterAll
-  static void stop() {
-    cluster.shutdown();
+  static void stop() throws Exception {
+    cluster.close();
   }
 
   @Override
   OutputFolder folder(String name) {
-    return OutputFolder.at(cluster.getURI() + "/" + name, new Configuration());
+    return OutputFolder.at(address + "/" + name, new Configuration());
   }
 
   @Override

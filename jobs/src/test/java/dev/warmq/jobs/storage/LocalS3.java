@@ -92,13 +92,19 @@ public final class LocalS3 implements AutoCloseable {
   /** Hadoop's settings. For Spark, put {@code spark.hadoop.} before each. */
   public Map<String, String> settings() {
     return Map.of(
-        "fs.s3a.endpoint", "http://" + HOST + ":" + s3Port,
-        "fs.s3a.endpoint.region", "us-east-1",
-        "fs.s3a.path.style.access", "true",
+        "fs.s3a.endpoint",
+        "http://" + HOST + ":" + s3Port,
+        "fs.s3a.endpoint.region",
+        "us-east-1",
+        "fs.s3a.path.style.access",
+        "true",
         // The default chain would also ask a cloud's metadata service.
-        "fs.s3a.aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-        "fs.s3a.access.key", KEY,
-        "fs.s3a.secret.key", KEY);
+        "fs.s3a.aws.credentials.provider",
+        "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+        "fs.s3a.access.key",
+        KEY,
+        "fs.s3a.secret.key",
+        KEY);
   }
 
   public Configuration configuration() {
