@@ -101,6 +101,7 @@ public final class Clerk {
             usage == null ? null : provider.cost(usage.uncached(), begun.startedAt()),
             miss,
             text == null || !key.isDistinctive() ? text : key.scrub(text),
-            ruling.failure()));
+            ruling.failure(),
+            reply.toolCall()));
   }
 }

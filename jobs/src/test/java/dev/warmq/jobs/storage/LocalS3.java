@@ -6,6 +6,7 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,8 +76,9 @@ public final class LocalS3 implements AutoCloseable {
     LocalS3 s3 = new LocalS3(folder);
     HttpClient http = HttpClient.newHttpClient();
     for (int tries = 0; tries < 300 && s3.server.isAlive(); tries++) {
+      // The first upload makes the bucket, and fails until there is a volume to hold it.
       if (status(http, "GET", s3.s3Port, "/status") == 200
-          && status(http, "POST", s3.filerPort, "/buckets/" + s3.bucket + "/") == 201) {
+          && status(http, "PUT", s3.filerPort, "/buckets/" + s3.bucket + "/first") == 201) {
         return s3;
       }
       Thread.sleep(200);
@@ -122,7 +124,7 @@ public final class LocalS3 implements AutoCloseable {
       throws InterruptedException {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://" + HOST + ":" + port + path))
-            .method(method, HttpRequest.BodyPublishers.noBody())
+            .method(method, BodyPublishers.ofString(method.equals("PUT") ? "content" : ""))
             .timeout(Duration.ofSeconds(5))
             .build();
     try {
