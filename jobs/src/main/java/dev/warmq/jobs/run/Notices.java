@@ -1,0 +1,56 @@
+package dev.warmq.jobs.run;
+
+import dev.warmq.client.limit.Stop;
+import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.lock.JobFingerprint;
+import dev.warmq.jobs.plan.PlanStats;
+import dev.warmq.jobs.report.Figures;
+import dev.warmq.jobs.report.Forecast;
+import dev.warmq.jobs.report.Summary;
+import java.util.List;
+import java.util.Optional;
+
+/** What a run says beside its figures. */
+public final class Notices {
+  private Notices() {}
+
+  static String start(PlanStats stats, Forecast forecast) {
+    return "Sending %s for %s, at an estimated %s."
+        .formatted(
+            Figures.count(stats.toSend(), "request"),
+            Figures.count(stats.rows(), "row"),
+            Figures.usd(forecast.costUsd()));
+  }
+
+  /** Warns when a change to the job, not to its rows, makes stored answers useless. */
+  public static Optional<String> buyingAgain(
+      Job job, PlanStats stats, Forecast forecast, List<Summary> earlier) {
+    if (earlier.isEmpty()) {
+      return Optional.empty();
+    }
+    Summary last = earlier.get(earlier.size() - 1);
+    List<String> changes = JobFingerprint.changes(last.regionHashes(), JobFingerprint.of(job));
+    long again = Math.min(Math.min(stats.toSend(), stats.staleSettled()), last.rows().ok());
+    if (changes.isEmpty() || again == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s changed since the last run, so up to %s will be bought again, for about %s."
+            .formatted(
+                String.join(" and ", changes),
+                Figures.count(again, "answered row"),
+                Figures.usd(forecast.costUsd().doubleValue() * again / stats.toSend())));
+  }
+
+  /** Says why a run stopped, and what to do about it. */
+  public static String stopped(Stop stop) {
+    return switch (stop.reason()) {
+      case BUDGET ->
+          "Budget: %s. Raise budget_usd, or pass a new --period, to go on.".formatted(stop.detail());
+      case PROVIDER -> "The provider refused: %s".formatted(stop.detail());
+      case OUTAGE -> "Outage: %s".formatted(stop.detail());
+      case STORAGE -> "Storage: %s".formatted(stop.detail());
+      case REQUESTED -> stop.detail();
+    };
+  }
+}

@@ -1,0 +1,77 @@
+package dev.warmq.jobs.run;
+
+import dev.warmq.client.call.Attempt;
+import dev.warmq.client.call.Origin;
+import dev.warmq.client.limit.Budget;
+import dev.warmq.client.limit.Ledger;
+import dev.warmq.client.limit.Stop;
+import dev.warmq.client.provider.ApiKey;
+import dev.warmq.client.provider.Provider;
+import dev.warmq.jobs.dispatch.Dispatch;
+import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.journal.RunJournal;
+import dev.warmq.jobs.plan.Plan;
+import dev.warmq.jobs.plan.Queue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+
+/** The step of a run that spends money: one plan's requests, bought from one provider. */
+public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailures) {
+
+  /** Throws {@code ConfigException} if the key is not where the provider file says. */
+  public static ApiKey key(SparkContext spark, Provider provider) {
+    return provider
+        .key()
+        .resolve(
+            alias -> {
+              try {
+                return spark.hadoopConfiguration().getPassword(alias);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+  }
+
+  /** Does all that can fail before the first call. */
+  public static Purchase prepare(
+      SparkContext spark, Job job, ApiKey key, Plan plan, boolean retryingFailures) {
+    Queue queue = plan.queue(Dispatch.partitions(spark, job.provider(), plan.stats().toSend()));
+    return new Purchase(job, key, queue, retryingFailures);
+  }
+
+  /**
+   * Sends the requests and logs their answers.
+   *
+   * @param listener hears of each attempt as it ends, on any thread
+   * @return why requests were left pending, or null if none were
+   */
+  public @Nullable Stop make(
+      RunJournal journal, Budget budget, Controls controls, Consumer<Attempt> listener)
+      throws InterruptedException {
+    if (queue.requests().getNumPartitions() == 0) {
+      return null;
+    }
+    Provider provider = job.provider();
+    long epoch = System.nanoTime();
+    Ledger ledger =
+        new Ledger(
+            provider.limits(),
+            budget,
+            new Ledger.Patience(Ledger.Patience.DEFAULT.outage(), retryingFailures),
+            () -> System.nanoTime() - epoch,
+            listener);
+    controls.govern(ledger);
+    Origin origin =
+        new Origin(
+            journal.runId(),
+            provider.name(),
+            provider.model(),
+            Integer.toString(job.prompt().version()),
+            job.prompt().maxOutputTokens());
+    Dispatch.run(queue, provider, key, origin, journal, ledger);
+    return ledger.stopped();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.warmq.jobs.run;
+
+import dev.warmq.client.limit.Stop;
+import dev.warmq.jobs.journal.Journal;
+import dev.warmq.jobs.output.Calls;
+import dev.warmq.jobs.output.Tables;
+import dev.warmq.jobs.storage.OutputFolder;
+import dev.warmq.jobs.storage.RunLock;
+import java.io.IOException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+
+/** An output folder that this process holds, with whatever a killed run left there put in order. */
+public record Workspace(Journal journal, RunLock lock) implements AutoCloseable {
+  private static final String SIMULATED = "simulated";
+
+  /** Where a job's real or simulated output lives. It writes nothing. */
+  public static OutputFolder folder(SparkSession spark, String output, boolean simulated) {
+    OutputFolder folder = OutputFolder.at(output, spark.sparkContext().hadoopConfiguration());
+    return simulated ? folder.child(SIMULATED) : folder;
+  }
+
+  /** Throws {@code ConfigException} if another run holds the folder. */
+  public static Workspace open(SparkSession spark, OutputFolder folder, Controls controls)
+      throws IOException {
+    RunLock lock = folder.lock();
+    try {
+      lock.onLost(
+          () -> controls.stop(new Stop(Stop.Reason.STORAGE, "the lease on the output was lost")));
+      Tables.prepare(folder, lock);
+      Journal journal = new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
+      journal.compact(lock);
+      return new Workspace(journal, lock);
+    } catch (Throwable e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  public OutputFolder folder() {
+    return journal.folder();
+  }
+
+  /** Folds this run's logs into the journal, and brings {@code calls/} in step. */
+  public void recordCalls() throws IOException {
+    journal.compact(lock);
+    Calls.update(journal, lock);
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+}
