@@ -34,7 +34,8 @@ final class LockCommand implements Callable<Integer> {
     Lock lock = lockFile.write(prompt);
     System.out.println("Wrote " + lockFile.path() + " at version " + lock.version() + ".");
     for (Lock.Entry region : lock.regions()) {
-      System.out.printf("  %-8s %s  about %d tokens%n", region.region(), region.hash(), region.tokens());
+      System.out.printf(
+          "  %-8s %s  about %d tokens%n", region.region(), region.hash(), region.tokens());
     }
     return Exit.DONE.code();
   }

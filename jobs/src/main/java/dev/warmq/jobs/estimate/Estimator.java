@@ -11,7 +11,9 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 
-/** Prices a prefix tree, with the token ratio and answer length of earlier runs if there are any. */
+/**
+ * Prices a prefix tree, with the token ratio and answer length of earlier runs if there are any.
+ */
 public final class Estimator {
   private static final double USUAL_BYTES_PER_TOKEN = 4;
   private static final int USUAL_OUTPUT_TOKENS = 200;

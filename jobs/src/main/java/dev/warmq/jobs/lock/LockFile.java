@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.warmq.client.config.ConfigException;
+import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.job.JobFile;
 import dev.warmq.jobs.job.PromptSpec;
 import dev.warmq.jobs.render.PromptLimits;
 import java.io.IOException;
@@ -29,6 +31,13 @@ public record LockFile(Path path) {
   public static LockFile beside(Path jobFile) {
     String name = jobFile.getFileName().toString().replaceFirst("(?i)\\.ya?ml$", "");
     return new LockFile(jobFile.resolveSibling(name + ".lock"));
+  }
+
+  /** Reads a job that is about to spend, refusing one that breaks its lock. */
+  public static Job readJob(Path jobFile) {
+    Job job = JobFile.read(jobFile);
+    beside(jobFile).enforce(job.prompt());
+    return job;
   }
 
   /** Records the prompt as it is now, whatever the file held. */

@@ -46,7 +46,8 @@ public final class Notices {
   public static String stopped(Stop stop) {
     return switch (stop.reason()) {
       case BUDGET ->
-          "Budget: %s. Raise budget_usd, or pass a new --period, to go on.".formatted(stop.detail());
+          "Budget: %s. Raise budget_usd, or pass a new --period, to go on."
+              .formatted(stop.detail());
       case PROVIDER -> "The provider refused: %s".formatted(stop.detail());
       case OUTAGE -> "Outage: %s".formatted(stop.detail());
       case STORAGE -> "Storage: %s".formatted(stop.detail());

@@ -120,7 +120,8 @@ public final class Run {
     return planner.plan();
   }
 
-  private static Outcome at(
+  /** Calls the provider as the job has it, even if the options say that it is simulated. */
+  public static Outcome at(
       SparkSession spark, Job job, Tasks tasks, RunOptions options, Controls controls)
       throws IOException, InterruptedException {
     ApiKey key = Purchase.key(spark.sparkContext(), job.provider());
@@ -146,7 +147,8 @@ public final class Run {
         try {
           return finish(new Ending(run.runId(), plan, settlement, forecast, stop), monitor);
         } catch (Exception e) {
-          // Spark throws checked exceptions that it does not declare. All answers are in the journal.
+          // Spark throws checked exceptions that it does not declare. All answers are in the
+          // journal.
           String before = stop == null ? "" : Notices.stopped(stop) + " ";
           throw new Stopped(before + "The output could not be written: " + e, e);
         }
@@ -181,7 +183,8 @@ public final class Run {
     long rows = plan.sample().map(sample -> sample.wholeInput()).orElse(plan.stats()).rows();
     RowLayout layout = new RowLayout(tasks.carriedSchema(), tasks.keyWidth());
     Results results = new Results(journal, plan.rows(), rows, layout, ending.settlement());
-    ResultCounts counts = results.write(workspace.lock(), ending.runId(), job.prompt().schemaJson());
+    ResultCounts counts =
+        results.write(workspace.lock(), ending.runId(), job.prompt().schemaJson());
     Standing standing =
         plan.sample().map(sample -> Standing.of(results, sample)).orElse(Standing.of(counts));
     RunTotals totals = RunTotals.of(journal.attemptsOf(ending.runId(), Journal.Text.WITHOUT));
@@ -208,7 +211,8 @@ public final class Run {
     }
     Stop stop = ending.stop();
     boolean resumed =
-        counts.reused() > 0 && (earlier.isEmpty() || earlier.get(earlier.size() - 1).rows().pending() > 0);
+        counts.reused() > 0
+            && (earlier.isEmpty() || earlier.get(earlier.size() - 1).rows().pending() > 0);
     int minTokens = job.provider().cache().minTokens();
     return new RunFacts(
         subject(),
@@ -230,7 +234,6 @@ public final class Run {
         new Summary.Budget(job.budgetUsd(), journal.spent(period)),
         stop == null || standing.pending() == 0 ? null : Notices.stopped(stop),
         monitor.alerts(),
-        job.provider().pricesJson().toString(),
         JobFingerprint.of(job),
         notes);
   }

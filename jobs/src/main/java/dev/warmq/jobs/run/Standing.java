@@ -17,7 +17,8 @@ record Standing(long rows, long failed, long pending) {
     Map<String, Long> byStatus =
         results
             .rows()
-            .mapToPair(row -> new Tuple2<>(String.valueOf(row.row().request()), row.status().name()))
+            .mapToPair(
+                row -> new Tuple2<>(String.valueOf(row.row().request()), row.status().name()))
             .join(sample.requests().mapToPair(hash -> new Tuple2<>(hash.toString(), true)))
             .map(joined -> joined._2()._1())
             .countByValue();

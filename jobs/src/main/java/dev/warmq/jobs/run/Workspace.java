@@ -28,7 +28,8 @@ public record Workspace(Journal journal, RunLock lock) implements AutoCloseable 
       lock.onLost(
           () -> controls.stop(new Stop(Stop.Reason.STORAGE, "the lease on the output was lost")));
       Tables.prepare(folder, lock);
-      Journal journal = new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
+      Journal journal =
+          new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
       journal.compact(lock);
       return new Workspace(journal, lock);
     } catch (Throwable e) {
