@@ -2,11 +2,13 @@ package dev.warmq.jobs.run;
 
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Origin;
+import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Tier;
 import dev.warmq.jobs.dispatch.Dispatch;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.journal.RunJournal;
@@ -38,6 +40,9 @@ public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailure
   /** Does all that can fail before the first call. */
   public static Purchase prepare(
       SparkContext spark, Job job, ApiKey key, Plan plan, boolean retryingFailures) {
+    if (job.provider().tier() == Tier.BATCH) {
+      throw new ConfigException("tier: batch cannot be run. Use tier: standard or tier: flex.");
+    }
     Queue queue = plan.queue(Dispatch.partitions(spark, job.provider(), plan.stats().toSend()));
     return new Purchase(job, key, queue, retryingFailures);
   }
