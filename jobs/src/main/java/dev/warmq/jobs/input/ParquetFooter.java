@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
@@ -28,6 +29,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
  * @param dataBytes the part of the file that its row groups fill
  * @param widestRow the greatest mean size of a row in any row group
  * @param caseSensitive whether two of the file's columns differ in letter case alone
+ * @param vectorized whether Spark's fast reader knows how the columns are encoded
  */
 record ParquetFooter(
     FileStatus file,
@@ -37,7 +39,8 @@ record ParquetFooter(
     long bytes,
     long dataBytes,
     long widestRow,
-    boolean caseSensitive) {
+    boolean caseSensitive,
+    boolean vectorized) {
   private static final int TAIL = Integer.BYTES + ParquetFileWriter.MAGIC.length;
   private static final int MAX_FOOTER = 256 * 1024 * 1024;
   private static final Set<CompressionCodec> UNREADABLE =
@@ -59,8 +62,14 @@ record ParquetFooter(
     long bytes = 0;
     long dataBytes = 0;
     long widestRow = 0;
+    boolean vectorized =
+        names.stream().filter(stored::contains).noneMatch(schema::hasBinaryDecimals);
     for (RowGroup group : footer.getRow_groups()) {
-      long size = size(group, names, where);
+      List<ColumnMetaData> chunks = chunks(group, names, where);
+      long size = chunks.stream().mapToLong(ColumnMetaData::getTotal_uncompressed_size).sum();
+      vectorized &=
+          chunks.stream()
+              .noneMatch(chunk -> chunk.getEncodings().contains(Encoding.BYTE_STREAM_SPLIT));
       bytes += size;
       dataBytes += group.getTotal_compressed_size();
       widestRow = Math.max(widestRow, size / Math.max(1, group.getNum_rows()));
@@ -75,7 +84,8 @@ record ParquetFooter(
         bytes,
         dataBytes > 0 ? dataBytes : file.getLen(),
         widestRow,
-        caseSensitive);
+        caseSensitive,
+        vectorized);
   }
 
   /** Reads the footer as it is stored: Parquet's own reader forgets which columns have no type. */
@@ -98,8 +108,8 @@ record ParquetFooter(
     throw new IOException("it is cut short, encrypted or in another format (see input.format).");
   }
 
-  private static long size(RowGroup group, List<String> columns, String where) {
-    long size = 0;
+  private static List<ColumnMetaData> chunks(RowGroup group, List<String> columns, String where) {
+    List<ColumnMetaData> chunks = new ArrayList<>();
     for (ColumnChunk chunk : group.getColumns()) {
       ColumnMetaData about = chunk.getMeta_data();
       if (about != null && columns.contains(about.getPath_in_schema().get(0))) {
@@ -108,9 +118,9 @@ record ParquetFooter(
               "%s is compressed with %s, which Spark cannot read. Write it with zstd or snappy."
                   .formatted(where, about.getCodec()));
         }
-        size += about.getTotal_uncompressed_size();
+        chunks.add(about);
       }
     }
-    return size;
+    return chunks;
   }
 }

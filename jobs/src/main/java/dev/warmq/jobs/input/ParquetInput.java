@@ -117,6 +117,9 @@ final class ParquetInput {
     settings.put(
         "spark.sql.caseSensitive",
         Boolean.toString(footers.stream().anyMatch(ParquetFooter::caseSensitive)));
+    if (!footers.stream().allMatch(ParquetFooter::vectorized)) {
+      settings.put("spark.sql.parquet.enableVectorizedReader", "false");
+    }
     return settings;
   }
 

@@ -4,13 +4,18 @@ import dev.warmq.client.config.ConfigException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.internal.SQLConf;
@@ -41,6 +46,14 @@ final class ParquetSchema {
 
   ParquetSchema(List<SchemaElement> elements, String where) throws IOException {
     this.where = where;
+    for (SchemaElement element : elements) {
+      if (element.isSetLogicalType() && !element.getLogicalType().isSet()) {
+        throw new ConfigException(
+            ("%s: column '%s' has a type, such as float16, that keeps this Spark from opening the "
+                    + "file. Use a newer Spark, or write the file without that column.")
+                .formatted(where, element.getName()));
+      }
+    }
     stored = parse(elements);
     standIns = parse(elements.stream().map(ParquetSchema::standIn).toList());
     SQLConf settings = new SQLConf();
@@ -53,15 +66,36 @@ final class ParquetSchema {
   }
 
   ParquetColumn column(String name) {
+    if (leaves(name)
+        .anyMatch(leaf -> leaf.getLogicalTypeAnnotation() instanceof TimeLogicalTypeAnnotation)) {
+      throw unreadable(name);
+    }
     try {
       DataType read = convert(stored.getType(name));
       return new ParquetColumn(name, read, meant(read, convert(standIns.getType(name))), false);
     } catch (Exception e) { // Spark throws a checked exception that it does not declare.
-      throw new ConfigException(
-          "%s: Spark cannot read column '%s' (%s). Write it as text."
-              .formatted(where, name, stored.getType(name).toString().replaceAll("\\s+", " ")),
-          e);
+      throw unreadable(name);
     }
+  }
+
+  /** Whether a column holds decimals as bytes of any length, which Spark's fast reader fails on. */
+  boolean hasBinaryDecimals(String name) {
+    return leaves(name)
+        .anyMatch(
+            leaf ->
+                leaf.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY
+                    && leaf.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation);
+  }
+
+  private Stream<PrimitiveType> leaves(String name) {
+    return new MessageType("row", stored.getType(name))
+        .getColumns().stream().map(ColumnDescriptor::getPrimitiveType);
+  }
+
+  private ConfigException unreadable(String name) {
+    return new ConfigException(
+        "%s: Spark cannot read column '%s' (%s). Write it as text."
+            .formatted(where, name, stored.getType(name).toString().replaceAll("\\s+", " ")));
   }
 
   private DataType convert(Type column) {

@@ -14,6 +14,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -86,8 +87,7 @@ public record Tasks(
     String filter = input.filter();
     Dataset<Row> wanted =
         filter == null ? all : UserSql.analyze("input.filter", () -> all.where(filter));
-    JavaRDD<InternalRow> rows =
-        wanted.select(selected.toArray(Column[]::new)).queryExecution().toRdd().toJavaRDD();
+    JavaRDD<InternalRow> rows = scan(wanted.select(selected.toArray(Column[]::new)));
     int keyWidth = 1;
     if (!input.tasks().isEmpty()) {
       fields.add(keyWidth++, DataTypes.createStructField(Input.TASK, DataTypes.StringType, true));
@@ -96,6 +96,12 @@ public record Tasks(
     StructField[] schema = fields.toArray(StructField[]::new);
     StructField[] carried = Arrays.copyOf(schema, columns.carried() + keyWidth - 1);
     return new Tasks(rows, new StructType(schema), new StructType(carried), keyWidth, rereadable);
+  }
+
+  /** Some readers look at the thread's settings, which need not be those of the rows' session. */
+  private static JavaRDD<InternalRow> scan(Dataset<Row> rows) {
+    return SQLConf.withExistingConf(
+        rows.sparkSession().sessionState().conf(), () -> rows.queryExecution().toRdd().toJavaRDD());
   }
 
   private static void checkId(StructField id, String where) {

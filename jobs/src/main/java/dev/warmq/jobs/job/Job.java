@@ -29,9 +29,4 @@ public record Job(
     AnswerSchema.checkFor(other, prompt.schemaJson());
     return new Job(name, input, output, other, budgetUsd, maxFailedShare, prompt, alerts, metrics);
   }
-
-  public Job withOutput(String other) {
-    return new Job(
-        name, input, other, provider, budgetUsd, maxFailedShare, prompt, alerts, metrics);
-  }
 }

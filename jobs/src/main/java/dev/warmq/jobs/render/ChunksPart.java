@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
 
 import dev.warmq.client.config.ConfigException;
-import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Region;
 import dev.warmq.client.request.Role;
 import dev.warmq.client.request.Segment;
@@ -14,9 +13,9 @@ import dev.warmq.jobs.job.PromptSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -55,7 +54,7 @@ final class ChunksPart implements Part {
   private final Function<InternalRow, Id> source;
   private final Function<InternalRow, Id> id;
   private final ToDoubleFunction<InternalRow> score;
-  private final Memo<Hash> textHashes = new Memo<>();
+
   private final Segments segments = new Segments(Region.CHUNKS, Role.USER);
 
   ChunksPart(ListColumn chunks, PromptSpec.Chunks spec) {
@@ -82,7 +81,7 @@ final class ChunksPart implements Part {
 
   @Override
   public void add(InternalRow row, List<Segment> to) {
-    Map<Hash, Chunk> distinct = new HashMap<>();
+    Map<byte[], Chunk> distinct = new TreeMap<>(Arrays::compare);
     chunks.forEach(
         row,
         chunk -> {
@@ -95,7 +94,7 @@ final class ChunksPart implements Part {
                     id.apply(chunk),
                     score.applyAsDouble(chunk),
                     template.fill(chunk));
-            distinct.merge(textHashes.get(body, Hash::of), read, this::merge);
+            distinct.merge(body, read, this::merge);
           }
         });
     List<Chunk> kept = new ArrayList<>(distinct.values());
@@ -132,7 +131,8 @@ final class ChunksPart implements Part {
       return chunk -> Double.NEGATIVE_INFINITY;
     }
     int at = chunks.indexOf(field);
-    Values values = new Values(field, chunks.element().fields()[at].dataType(), false);
+    Values values =
+        new Values(field, chunks.element().fields()[at].dataType(), false, Memo.small());
     return chunk -> values.json(chunk, at).asDouble(Double.NEGATIVE_INFINITY);
   }
 

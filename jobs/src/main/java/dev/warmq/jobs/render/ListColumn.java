@@ -50,7 +50,7 @@ record ListColumn(String key, String name, int index, StructType element) {
           "%s needs the field '%s' in column '%s', which has: %s."
               .formatted(key, field, name, String.join(", ", element.fieldNames())));
     }
-    return Slot.of(element, at, name + "." + field, normalize);
+    return Slot.of(element, at, name + "." + field, normalize, Memo.large());
   }
 
   /** The struct that is passed on may be a reused object. */

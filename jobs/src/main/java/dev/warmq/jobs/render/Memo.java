@@ -1,40 +1,58 @@
 package dev.warmq.jobs.render;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers what recent texts gave. Documents and chunks recur, and comparing bytes costs a small
- * part of checking and hashing them.
+ * part of checking and hashing them. When full, it starts afresh.
  */
 final class Memo<T> {
-  private static final int SLOTS = 256;
-  // Long texts share a few slots, which bounds the memory held.
-  private static final int LONG_TEXT = 32 * 1024;
-  private static final int LONG_SLOTS = 4;
+  private static final int ENTRY_BYTES = 128;
+  private static final int SAMPLES = 8;
 
   private record Entry<T>(byte[] text, T value) {}
 
-  private final List<@Nullable Entry<T>> entries =
-      new ArrayList<>(Collections.nCopies(SLOTS + LONG_SLOTS, null));
+  private final Map<Integer, Entry<T>> bySample = new HashMap<>();
+  private final long capacity;
+  private long held;
+
+  private Memo(long capacity) {
+    this.capacity = capacity;
+  }
+
+  /** For values that come in runs. A wide table has one of these for each column. */
+  static <T> Memo<T> small() {
+    return new Memo<>(1 << 20);
+  }
+
+  /** For chunks, which recur far apart. */
+  static <T> Memo<T> large() {
+    return new Memo<>(16 << 20);
+  }
 
   T get(byte[] text, Function<byte[], T> compute) {
-    int slot = slot(text);
-    Entry<T> entry = entries.get(slot);
+    Integer sample = sample(text);
+    Entry<T> entry = bySample.get(sample);
     if (entry == null || !Arrays.equals(entry.text(), text)) {
       entry = new Entry<>(text, compute.apply(text));
-      entries.set(slot, entry);
+      if (held > capacity) {
+        bySample.clear();
+        held = 0;
+      }
+      bySample.put(sample, entry);
+      held += text.length + ENTRY_BYTES;
     }
     return entry.value();
   }
 
-  private static int slot(byte[] text) {
-    int length = text.length;
-    int mix = length == 0 ? 0 : (length * 31 + text[length / 2]) * 31 + text[length - 1];
-    return length > LONG_TEXT ? SLOTS + Math.floorMod(mix, LONG_SLOTS) : Math.floorMod(mix, SLOTS);
+  private static int sample(byte[] text) {
+    int mix = text.length;
+    for (int at = text.length - 1; at >= 0; at -= text.length / SAMPLES + 1) {
+      mix = mix * 31 + text[at];
+    }
+    return mix;
   }
 }

@@ -146,6 +146,6 @@ final class Parts {
         name ->
             input.isTask(name)
                 ? new Questions(input.tasks(), schema.fieldIndex(Input.TASK))
-                : Slot.of(schema, schema.fieldIndex(name), name, prompt.normalize()));
+                : Slot.of(schema, schema.fieldIndex(name), name, prompt.normalize(), Memo.small()));
   }
 }

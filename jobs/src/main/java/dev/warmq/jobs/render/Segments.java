@@ -11,11 +11,12 @@ import java.util.List;
 final class Segments {
   private final Region region;
   private final Role role;
-  private final Memo<Segment> recent = new Memo<>();
+  private final Memo<Segment> recent;
 
   Segments(Region region, Role role) {
     this.region = region;
     this.role = role;
+    this.recent = region == Region.CHUNKS ? Memo.large() : Memo.small();
   }
 
   /** Leaves out a blank text, which providers refuse. */

@@ -17,8 +17,9 @@ interface Slot {
    *
    * @param label what errors call it
    */
-  static Slot of(StructType schema, int index, String label, boolean normalize) {
-    Values values = new Values(label, schema.fields()[index].dataType(), normalize);
+  static Slot of(
+      StructType schema, int index, String label, boolean normalize, Memo<byte[]> recent) {
+    Values values = new Values(label, schema.fields()[index].dataType(), normalize, recent);
     return new Slot() {
       @Override
       public byte @Nullable [] text(InternalRow row) {

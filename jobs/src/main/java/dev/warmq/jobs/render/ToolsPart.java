@@ -31,7 +31,7 @@ final class ToolsPart implements Part {
   private final int index;
   private final Values values;
   private final List<Tool> fixed;
-  private final Memo<List<Segment>> recent = new Memo<>();
+  private final Memo<List<Segment>> recent = Memo.small();
 
   ToolsPart(StructType schema, String column, List<Tool> fixed) {
     this.column = column;
@@ -42,7 +42,7 @@ final class ToolsPart implements Part {
           "prompt.tools needs a list of tools or its JSON text, but column '%s' holds %s."
               .formatted(column, type.simpleString()));
     }
-    this.values = new Values(column, type, false);
+    this.values = new Values(column, type, false, Memo.small());
     this.fixed = fixed;
   }
 

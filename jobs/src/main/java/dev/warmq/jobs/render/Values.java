@@ -78,14 +78,14 @@ final class Values {
   private final DataType type;
   private final boolean normalize;
   private final Reader reader;
-  private final @Nullable Memo<byte[]> recentTexts;
+  private final Memo<byte[]> recentTexts;
 
-  Values(String column, DataType type, boolean normalize) {
+  Values(String column, DataType type, boolean normalize, Memo<byte[]> recentTexts) {
     this.column = column;
     this.type = type;
     this.normalize = normalize;
     this.reader = reader(type);
-    this.recentTexts = isText(type) ? new Memo<>() : null;
+    this.recentTexts = recentTexts;
   }
 
   static boolean isText(DataType type) {
@@ -94,7 +94,7 @@ final class Values {
 
   /** The value as valid UTF-8; null for a null or NaN. */
   byte @Nullable [] text(SpecializedGetters from, int index) {
-    if (recentTexts == null) {
+    if (!isText(type)) {
       JsonNode value = json(from, index);
       return value.isNull() ? null : spell(value).getBytes(UTF_8);
     }

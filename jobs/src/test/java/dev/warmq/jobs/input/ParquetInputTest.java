@@ -18,6 +18,7 @@ import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.SparkSession;
@@ -72,6 +73,17 @@ class ParquetInputTest {
     }
     assertThat(prompts("path: in", "{{id}} {{tags}}")).containsExactly("9 []", "0 [\"x\"]");
     assertThat(prompts("path: in", "{{text}}")).containsExactly("Column 'text' is null", "t");
+  }
+
+  @Test
+  void readsDecimalsStoredAsBytes() throws IOException {
+    write(
+        "a.parquet",
+        "required int32 id; required binary price (DECIMAL(4,2));",
+        1,
+        (row, i) ->
+            row.append("id", i).append("price", Binary.fromConstantByteArray(new byte[] {100})));
+    assertThat(prompts("path: a.parquet", "{{price}}")).containsExactly("1.00");
   }
 
   @Test
