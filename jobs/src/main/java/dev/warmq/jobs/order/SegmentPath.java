@@ -116,6 +116,11 @@ final class SegmentPath {
     return hasSpan() ? bounds[1] - bounds[0] : 0;
   }
 
+  /** Names the segments of the current span, whatever their order. */
+  long spanContent() {
+    return Arrays.stream(ids, spanStart(), spanStart() + spanLength()).sum();
+  }
+
   /** The id of a segment of the current span, counted from the span's start. */
   long id(int offset) {
     return ids[spanStart() + offset];

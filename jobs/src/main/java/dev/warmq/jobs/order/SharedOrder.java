@@ -11,6 +11,7 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.LongAccumulator;
 import scala.Tuple2;
 
 /**
@@ -23,6 +24,9 @@ import scala.Tuple2;
 public final class SharedOrder {
   /** The segments that one task holds in memory at a time, at about 60 bytes each. */
   private static final int PIECE_SEGMENTS = 3_000_000;
+
+  private static final int CENSUS_WIDTH = 1 << 20;
+  private static final int VOTES_WIDTH = 1 << 23;
 
   private SharedOrder() {}
 
@@ -63,29 +67,51 @@ public final class SharedOrder {
 
   static JavaPairRDD<byte[], int[]> choose(
       JavaRDD<Item> items, long minimumBytes, int pieceSegments) {
-    JavaSparkContext spark = JavaSparkContext.fromSparkContext(items.context());
-    int partitions = Math.max(items.getNumPartitions(), spark.defaultParallelism());
+    int partitions = Math.max(items.getNumPartitions(), items.context().defaultParallelism());
     JavaRDD<SegmentPath> paths = items.map(SegmentPath::of);
-    boolean spansRemain = true;
+    LongAccumulator laterSpans;
     // One round orders one span, which then is part of the prefix of the next.
-    while (spansRemain) {
-      JavaRDD<SegmentPath> stored = store(paths, partitions);
-      Census census = Census.of(stored);
-      Broadcast<int[]> counts = spark.broadcast(census.counts());
-      JavaPairRDD<byte[], byte[]> routed =
-          stored.mapToPair(
-              path ->
-                  new Tuple2<>(
-                      Route.of(path, new Census(counts.value()), pieceSegments), path.bytes()));
+    do {
+      laterSpans = items.context().longAccumulator();
       paths =
-          SortedShuffle.of(routed, partitions, route -> Route.partition(route, partitions))
+          SortedShuffle.of(
+                  route(store(paths, partitions), pieceSegments, laterSpans),
+                  partitions,
+                  route -> Route.partition(route, partitions))
               .mapPartitions(sorted -> new Pieces(sorted, pieceSegments, minimumBytes));
-      spansRemain = census.sawLaterSpans();
-    }
+    } while (!laterSpans.isZero());
     return paths.mapToPair(path -> new Tuple2<>(path.key(), path.permutation()));
   }
 
-  /** A shuffle's files serve both passes of a round, and leave nothing cached in the session. */
+  private static JavaPairRDD<byte[], byte[]> route(
+      JavaRDD<SegmentPath> paths, int pieceSegments, LongAccumulator laterSpans) {
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(paths.context());
+    Sketch counted =
+        Sketch.of(
+            paths,
+            CENSUS_WIDTH,
+            (path, into) -> {
+              Buckets.countInCensus(path, into);
+              if (path.hasLaterSpan()) {
+                laterSpans.add(1);
+              }
+            });
+    if (counted.highest() <= pieceSegments) {
+      return paths.mapToPair(path -> new Tuple2<>(Route.of(path, 0, 0), path.bytes()));
+    }
+    Broadcast<int[]> census = spark.broadcast(counted.counters());
+    Sketch.Counter voter =
+        (path, into) -> new Buckets(path, new Sketch(census.value()), pieceSegments).vote(into);
+    Broadcast<int[]> votes = spark.broadcast(Sketch.of(paths, VOTES_WIDTH, voter).counters());
+    return paths.mapToPair(
+        path -> {
+          Buckets buckets = new Buckets(path, new Sketch(census.value()), pieceSegments);
+          int bucket = buckets.elect(new Sketch(votes.value()));
+          return new Tuple2<>(Route.of(path, bucket, buckets.lead()), path.bytes());
+        });
+  }
+
+  /** A shuffle's files serve all passes of a round, and leave nothing cached in the session. */
   private static JavaRDD<SegmentPath> store(JavaRDD<SegmentPath> paths, int partitions) {
     JavaPairRDD<byte[], byte[]> spread =
         paths.mapToPair(
