@@ -1,9 +1,6 @@
 package dev.warmq.jobs.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warmq.jobs.job.Source;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,6 +10,7 @@ import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -64,26 +62,32 @@ final class CsvInput {
         needed.toRead(columns, InputFiles.show(files.get(0).getPath())).stream()
             .map(name -> column(layout, positions, columns.indexOf(name)).as(name))
             .toArray(Column[]::new);
-    return input
-        .reader(session, columns.size() > width)
-        .schema(schema)
-        .option("header", true)
-        .option("sep", String.valueOf(layout.delimiter()))
-        .option("escape", String.valueOf(options.escape()))
-        .option("encoding", options.encoding())
-        .option(
-            "multiLine", layout.multiLine() || !Charset.forName(options.encoding()).equals(UTF_8))
-        .csv(InputFiles.paths(files))
-        .filter(isData(layout))
-        .select(selected);
+    DataFrameReader reader =
+        input
+            .reader(session, columns.size() > width)
+            .schema(schema)
+            .option("header", true)
+            .option("sep", String.valueOf(layout.delimiter()))
+            .option("escape", String.valueOf(options.escape()))
+            .option("encoding", options.encoding());
+    String lineEnd = layout.lineEnd();
+    if (lineEnd != null) {
+      reader = reader.option("multiLine", true).option("lineSep", lineEnd);
+    }
+    return reader.csv(InputFiles.paths(files)).filter(isData(layout)).select(selected);
   }
 
-  /** Where values span lines, Spark takes the first line's end for all, and may leave a CR. */
+  /** Makes every line break in a value an LF, and drops the CR of a record that ends in CRLF. */
   private static Column column(CsvLayout layout, String[] positions, int index) {
     String name = Columns.quote(positions[index]);
-    return layout.multiLine() && index == layout.header().size() - 1
-        ? functions.expr("nullif(trim(TRAILING chr(13) FROM %s), '')".formatted(name))
-        : functions.col(name);
+    if (layout.lineEnd() == null) {
+      return functions.col(name);
+    }
+    Column value =
+        index == layout.header().size() - 1
+            ? functions.expr("nullif(trim(TRAILING chr(13) FROM %s), '')".formatted(name))
+            : functions.col(name);
+    return functions.regexp_replace(value, "\r\n?", "\n");
   }
 
   /** Spark skips the first line alone, which leaves blank rows, and any title with the header. */

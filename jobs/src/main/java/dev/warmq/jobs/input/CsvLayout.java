@@ -11,6 +11,7 @@ import dev.warmq.jobs.job.Source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
@@ -21,14 +22,15 @@ import org.jspecify.annotations.Nullable;
  * let an open quote swallow later rows, replace bytes it cannot decode, and name no line.
  *
  * @param titles the records above the header, as {@link #trimmed} gives them
- * @param multiLine whether a value holds a line break, so that the file cannot be split
+ * @param lineEnd what ends a record, where a value holds a line break or the encoding is not UTF-8;
+ *     null where the file can be split at any line end
  */
 record CsvLayout(
     char delimiter,
     List<List<String>> titles,
     List<String> header,
     List<String> folderColumns,
-    boolean multiLine) {
+    @Nullable String lineEnd) {
   private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
   private static final int MOST_TITLES = 20;
   private static final CsvFactory CSV = new CsvFactory();
@@ -54,8 +56,8 @@ record CsvLayout(
           }
           List<String> names = trimmed(cells);
           if (needed.allIn(columns(names, folderColumns))) {
-            boolean multiLine = checkRows(records, cells, names.size());
-            return new CsvLayout(delimiter, titles, names, folderColumns, multiLine);
+            checkRows(records, cells, names.size());
+            return new CsvLayout(delimiter, titles, names, folderColumns, records.lineEnd());
           }
           if (needed.countIn(names) > needed.countIn(likeliest) || likeliest.isEmpty()) {
             likeliest = names;
@@ -91,8 +93,7 @@ record CsvLayout(
     return columns;
   }
 
-  /** Returns whether any value of the file holds a line break. */
-  private static boolean checkRows(Records records, List<String> header, int named)
+  private static void checkRows(Records records, List<String> header, int named)
       throws IOException {
     for (List<String> cells = records.next(); cells != null; cells = records.next()) {
       int filled = trimmed(cells).size();
@@ -101,19 +102,24 @@ record CsvLayout(
             "it has %s values, but the header has %s".formatted(cells.size(), named));
       }
     }
-    return records.sawLineBreak;
   }
 
   private static final class Records implements Closeable {
     private final String where;
+    private final CarriageReturns text;
     private final JsonParser parser;
     private int line = 1;
-    private boolean sawLineBreak;
+    private long count;
+    private long returnsInValues;
+    private boolean splittable;
 
     Records(InputFiles input, FileStatus file, Source.Csv options, char delimiter)
         throws IOException {
       where = InputFiles.show(file.getPath());
-      parser = CSV.createParser(input.openText(file, Charset.forName(options.encoding())));
+      Charset encoding = Charset.forName(options.encoding());
+      splittable = encoding.equals(StandardCharsets.UTF_8);
+      text = new CarriageReturns(input.openText(file, encoding));
+      parser = CSV.createParser(text);
       CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(delimiter);
       parser.setSchema(options.escape() == '"' ? schema : schema.withEscapeChar(options.escape()));
     }
@@ -135,6 +141,23 @@ record CsvLayout(
       }
     }
 
+    /**
+     * Left to itself, Spark takes the first line's end for all, and joins rows that end otherwise.
+     */
+    @Nullable String lineEnd() {
+      long endedByReturn = text.lone() - returnsInValues;
+      if (splittable) {
+        return null;
+      } else if (endedByReturn <= 0) {
+        return "\n";
+      } else if (endedByReturn >= count - 1) {
+        return "\r";
+      }
+      throw new ConfigException(
+          "%s ends only some lines with a bare CR. Save it with one kind of line end."
+              .formatted(where));
+    }
+
     ConfigException malformed(String reason) {
       return new ConfigException(
           ("%s, line %s: %s. Put a value that holds the delimiter, a quote or a line break in "
@@ -147,10 +170,14 @@ record CsvLayout(
       if (parser.nextToken() == null) {
         return null;
       }
+      count++;
       List<String> cells = new ArrayList<>();
       while (parser.nextToken() == JsonToken.VALUE_STRING) {
         String cell = parser.getText();
-        sawLineBreak |= cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0;
+        if (cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0) {
+          splittable = false;
+          returnsInValues += CarriageReturns.loneIn(cell);
+        }
         cells.add(cell);
       }
       return cells;

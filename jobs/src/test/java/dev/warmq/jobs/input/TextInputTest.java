@@ -32,6 +32,9 @@ class TextInputTest {
             clean,
             "\uFEFF" + clean.replace("\n", "\r\n"),
             "\uFEFF\"ID\", Text " + clean.substring(7).stripTrailing(),
+            clean.replace('\n', '\r'),
+            clean.replace("text\n", "text\r\n"),
+            "text,id\r\n\"" + value + "\",007\n\"a \"\"b\"\" \\\",#8\r\n",
             clean.replace(',', ';'),
             clean.replace(',', '\t'),
             "\n,\n" + clean.replace("\n#", "\n\n  \n,\n#") + "\n\n",
@@ -82,6 +85,7 @@ class TextInputTest {
     assertRefused("a.csv", "id;txt\n1;a\n", "no column 'text', which prompt.task needs");
     assertRefused("a.csv", "id,text,text\n1,a,b\n", "2 columns named 'text'");
     assertRefused("a.csv", "", "no header");
+    assertRefused("a.csv", "id,text\n1,\"a\nb\"\r2,c\n3,d\n", "bare CR");
     assertRefused("a.jsonl", "{\"id\": 1}\n{\"id\": 2}{\"id\": 3}\n", "a.jsonl, line 2");
     assertRefused("a.json", "[\n{\"id\": 1}\n]", "a.json, line 1");
   }
