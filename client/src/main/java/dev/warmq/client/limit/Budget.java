@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Budget {
   /** Whether a reservation was made, and if not, why. */
-  enum Fit {
+  public enum Fit {
     RESERVED,
     /** It may fit once the calls in flight have cost less than their worst case. */
     LATER,
@@ -33,7 +33,12 @@ public final class Budget {
     return spent;
   }
 
-  synchronized Fit reserve(BigDecimal worstCase) {
+  /** What could be reserved now; null without a cap. */
+  public synchronized @Nullable BigDecimal free() {
+    return cap == null ? null : cap.subtract(spent).subtract(reserved);
+  }
+
+  public synchronized Fit reserve(BigDecimal worstCase) {
     if (cap != null) {
       BigDecimal left = cap.subtract(spent);
       if (worstCase.compareTo(left) > 0 && left.compareTo(cap.movePointLeft(1)) > 0) {
@@ -47,12 +52,12 @@ public final class Budget {
     return Fit.RESERVED;
   }
 
-  synchronized void settle(BigDecimal worstCase, BigDecimal charged) {
+  public synchronized void settle(BigDecimal worstCase, BigDecimal charged) {
     reserved = reserved.subtract(worstCase);
     spent = spent.add(charged);
   }
 
-  synchronized Stop stop(BigDecimal worstCase) {
+  public synchronized Stop stop(BigDecimal worstCase) {
     return new Stop(
         Stop.Reason.BUDGET,
         "$%s of the $%s budget is used, and the next call could cost up to $%s"

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param countCachedTokens whether cache reads use the input limit
  * @param countOutputCap whether a call's output cap uses the input limit as well
+ * @param queuedTokens the most input tokens in open batches
  */
 public record Limits(
     int concurrency,
@@ -15,5 +16,25 @@ public record Limits(
     @Nullable Long inputTokensPerMinute,
     @Nullable Long outputTokensPerMinute,
     boolean countCachedTokens,
-    boolean countOutputCap)
-    implements Serializable {}
+    boolean countOutputCap,
+    @Nullable Long queuedTokens)
+    implements Serializable {
+
+  /** Limits that state no quota for batches. */
+  public Limits(
+      int concurrency,
+      @Nullable Long requestsPerMinute,
+      @Nullable Long inputTokensPerMinute,
+      @Nullable Long outputTokensPerMinute,
+      boolean countCachedTokens,
+      boolean countOutputCap) {
+    this(
+        concurrency,
+        requestsPerMinute,
+        inputTokensPerMinute,
+        outputTokensPerMinute,
+        countCachedTokens,
+        countOutputCap,
+        null);
+  }
+}

@@ -20,6 +20,7 @@ public final class ProviderFile {
       api_key_env api_key_file api_key_alias aws_region allow_plain_http
       limits.concurrency limits.requests_per_minute limits.input_tokens_per_minute
       limits.output_tokens_per_minute limits.count_cached_tokens limits.count_output_cap
+      limits.queued_tokens
       cache.mode cache.ttl cache.min_tokens cache.capacity_tokens cache.calls_per_prefix
       cache.leaders cache.routing_keys cache.calls_per_key_minute
       prices.input prices.cache_read prices.cache_write prices.cache_write_long prices.output

@@ -61,7 +61,8 @@ final class Terms {
         count("limits", "input_tokens_per_minute"),
         count("limits", "output_tokens_per_minute"),
         find("limits", "count_cached_tokens").map(Setting::bool).orElse(!cachesOnlyAtMarks()),
-        find("limits", "count_output_cap").map(Setting::bool).orElse(false));
+        find("limits", "count_output_cap").map(Setting::bool).orElse(false),
+        count("limits", "queued_tokens"));
   }
 
   CacheTerms cache() {

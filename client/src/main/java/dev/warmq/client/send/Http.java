@@ -1,6 +1,7 @@
 package dev.warmq.client.send;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -25,6 +26,8 @@ import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
 import okio.BufferedSource;
+import okio.Okio;
+import org.jspecify.annotations.Nullable;
 
 /** HTTP that sends each request at most once, and knows whether a failed one may have arrived. */
 public final class Http implements AutoCloseable {
@@ -46,7 +49,7 @@ public final class Http implements AutoCloseable {
 
   public static final int MAX_REPLY_BYTES = 16 << 20;
 
-  private static final MediaType JSON = MediaType.get("application/json");
+  public static final MediaType JSON = MediaType.get("application/json");
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
   private static final long SURELY_OPEN_NANOS = Duration.ofMillis(200).toNanos();
 
@@ -75,11 +78,30 @@ public final class Http implements AutoCloseable {
 
   /** Any exception but {@link NotSent} means that the server may have acted on the request. */
   public Answer post(HttpUrl url, Headers headers, byte[] json) throws IOException {
+    return send("POST", url, headers, RequestBody.create(json, JSON), null);
+  }
+
+  /**
+   * As {@link #post}, for any method and body.
+   *
+   * @param into if given, takes a successful reply of any size in place of the answer's body
+   */
+  public Answer send(
+      String method,
+      HttpUrl url,
+      Headers headers,
+      @Nullable RequestBody content,
+      @Nullable OutputStream into)
+      throws IOException {
     while (true) {
-      OnceBody body = new OnceBody(json);
-      Request request = new Request.Builder().url(url).headers(headers).post(body).build();
+      OnceBody body = content == null ? null : new OnceBody(content);
+      Request request =
+          new Request.Builder().url(url).headers(headers).method(method, body).build();
       try (Response response = client.newCall(request).execute()) {
         BufferedSource source = response.body().source();
+        if (into != null && response.isSuccessful()) {
+          source.readAll(Okio.sink(into));
+        }
         if (source.request(MAX_REPLY_BYTES + 1L)) {
           throw new IOException("the reply is over the limit of 16 MB");
         }
@@ -88,7 +110,7 @@ public final class Http implements AutoCloseable {
         // Each round closes one pooled connection, so this ends.
         continue;
       } catch (IOException e) {
-        throw body.begun ? e : new NotSent(e);
+        throw body == null || body.begun ? e : new NotSent(e);
       }
     }
   }
@@ -133,21 +155,21 @@ public final class Http implements AutoCloseable {
 
   /** OkHttp re-sends any other kind of body after a drop, a 408 or a 503. */
   private static final class OnceBody extends RequestBody {
-    private final byte[] json;
+    private final RequestBody content;
     private boolean begun;
 
-    OnceBody(byte[] json) {
-      this.json = json;
+    OnceBody(RequestBody content) {
+      this.content = content;
     }
 
     @Override
-    public MediaType contentType() {
-      return JSON;
+    public @Nullable MediaType contentType() {
+      return content.contentType();
     }
 
     @Override
-    public long contentLength() {
-      return json.length;
+    public long contentLength() throws IOException {
+      return content.contentLength();
     }
 
     @Override
@@ -158,7 +180,7 @@ public final class Http implements AutoCloseable {
     @Override
     public void writeTo(BufferedSink sink) throws IOException {
       begun = true;
-      sink.write(json);
+      content.writeTo(sink);
     }
   }
 

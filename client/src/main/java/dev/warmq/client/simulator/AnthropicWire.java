@@ -97,7 +97,7 @@ final class AnthropicWire implements Wire {
     Usage used = completion.usage();
     ObjectNode usage = reply.putObject("usage");
     usage.put("input_tokens", used.input() - used.cached() - used.written());
-    usage.put("output_tokens", used.output()).put("service_tier", "standard");
+    usage.put("output_tokens", used.output()).put("service_tier", completion.tier().key());
     if (used.cacheReported()) {
       usage.put("cache_read_input_tokens", used.cached());
       usage.put("cache_creation_input_tokens", used.written());

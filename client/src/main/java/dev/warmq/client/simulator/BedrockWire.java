@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.Headers;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Tier;
 import dev.warmq.client.provider.Usage;
 import dev.warmq.client.request.Role;
 
@@ -93,6 +94,7 @@ final class BedrockWire implements Wire {
           case REFUSED -> "content_filtered";
         });
     Usage used = completion.usage();
+    reply.putObject("serviceTier").put("type", completion.tier() == Tier.FLEX ? "flex" : "default");
     ObjectNode usage = reply.putObject("usage");
     usage.put("inputTokens", used.input() - used.cached() - used.written());
     usage.put("outputTokens", used.output()).put("totalTokens", used.input() + used.output());

@@ -28,11 +28,16 @@ final class CallEndpoint implements Endpoint {
 
   @Override
   public Due handle(Received request) {
-    Prompt prompt = wire.read(parse(request.body()), request.headers());
+    return answer(parse(request.body()), request, false);
+  }
+
+  /** Answers a call, or with {@code batched} one item of the request. */
+  Due answer(JsonNode body, Received request, boolean batched) {
+    Prompt prompt = wire.read(body, request.headers());
     long call = calls.incrementAndGet();
     listeners.forEach(listener -> listener.accept(prompt, call));
     Fault fault = engine.faults.pick(call, prompt);
-    Completion completion = engine.complete(prompt, request.replica(), fault);
+    Completion completion = engine.complete(prompt, request.replica(), fault, batched);
     long delay = fault == Fault.SLOW ? engine.faults.slowBy.toNanos() : 0;
     return new Due(respond(completion, prompt, fault), completion.finishedAt() + delay);
   }
@@ -53,7 +58,7 @@ final class CallEndpoint implements Endpoint {
     return Response.json(200, reply).header(wire.requestIdHeader(), "req_" + completion.id());
   }
 
-  private static JsonNode parse(byte[] body) {
+  static JsonNode parse(byte[] body) {
     try {
       return Wire.JSON.readTree(body);
     } catch (IOException e) {

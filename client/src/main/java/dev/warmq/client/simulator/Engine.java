@@ -2,6 +2,7 @@ package dev.warmq.client.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warmq.client.provider.Limits;
 import dev.warmq.client.provider.Prices;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.Tier;
@@ -22,16 +23,21 @@ final class Engine {
   /** Guarded by this. */
   private final ProviderModel model;
 
+  /** Batches have a cache of their own, and no rate limits. Guarded by this. */
+  private final ProviderModel batchModel;
+
   Engine(Provider provider, Traits traits) {
     this.provider = provider;
     this.traits = traits;
     books = new Books();
     faults = new Faults(traits.seed);
     model = new ProviderModel(provider.cache(), provider.limits(), traits);
+    batchModel =
+        new ProviderModel(provider.cache(), new Limits(1, null, null, null, false, false), traits);
   }
 
   /** Throws a {@link Rejection} for a call that is not billed. */
-  Completion complete(Prompt prompt, int replica, @Nullable Fault fault) {
+  Completion complete(Prompt prompt, int replica, @Nullable Fault fault, boolean batched) {
     admit(prompt, fault);
     boolean refused = holds(prompt, faults.refusedMarker);
     String text = refused ? "I cannot help with that." : answers.apply(prompt);
@@ -45,23 +51,25 @@ final class Engine {
       tokens = prompt.outputCap;
       stop = refused ? stop : Completion.Stop.TRUNCATED;
     }
-    Verdict verdict = call(prompt, replica, tokens);
+    Verdict verdict = call(batched ? batchModel : model, prompt, replica, tokens);
     if (!(verdict instanceof Verdict.Served served)) {
       throw Rejection.throttled(((Verdict.Throttled) verdict).retryAfter());
     }
-    Tier tier = provider.tier() == Tier.FLEX ? Tier.FLEX : Tier.STANDARD;
+    boolean flex = prompt.asksForFlex() && fault != Fault.STANDARD_TIER;
+    Tier tier = batched ? Tier.BATCH : flex ? Tier.FLEX : Tier.STANDARD;
     Prices prices = Tariff.prices(provider, tier, served.billed().input(), Instant.now());
     long number = books.billed(prompt, replica, served.billed(), prices);
-    return new Completion("sim" + number, text, stop, served.usage(), served.finishedAt());
+    return new Completion("sim" + number, text, stop, served.usage(), tier, served.finishedAt());
   }
 
   synchronized Map<String, String> quotaHeaders(Wire wire) {
     return wire.quotaHeaders(model.quotas(System.nanoTime()));
   }
 
-  private synchronized Verdict call(Prompt prompt, int replica, long outputTokens) {
+  private synchronized Verdict call(
+      ProviderModel serving, Prompt prompt, int replica, long outputTokens) {
     long cap = prompt.outputCap == Integer.MAX_VALUE ? 0 : prompt.outputCap;
-    return model.call(
+    return serving.call(
         prompt.blocks(),
         prompt.marks(),
         prompt.routingKey,

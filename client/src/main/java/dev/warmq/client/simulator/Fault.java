@@ -16,6 +16,8 @@ public enum Fault {
   NO_ANSWER,
   /** A good answer without usage. */
   NO_USAGE,
+  /** A flex call is served, and billed, at the standard tier. */
+  STANDARD_TIER,
   /** The reply is late by {@link Faults#slowBy}. */
   SLOW
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.Headers;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Tier;
 import dev.warmq.client.provider.Usage;
 import dev.warmq.client.request.Role;
 import java.math.BigDecimal;
@@ -83,6 +84,7 @@ final class GeminiWire implements Wire {
     ObjectNode usage = reply.putObject("usageMetadata");
     usage.put("promptTokenCount", used.input()).put("candidatesTokenCount", used.output());
     usage.put("totalTokenCount", used.input() + used.output());
+    usage.put("serviceTier", completion.tier() == Tier.FLEX ? "flex" : "standard");
     // Google's JSON leaves out a count of zero.
     if (used.cached() > 0) {
       usage.put("cachedContentTokenCount", used.cached());

@@ -74,6 +74,7 @@ final class LoopbackServer implements AutoCloseable {
             replica,
             exchange.getRequestMethod(),
             exchange.getRequestURI().getPath(),
+            exchange.getRequestURI().getQuery(),
             exchange.getRequestHeaders(),
             exchange.getRequestBody().readAllBytes());
     books.arrived();

@@ -40,7 +40,7 @@ final class OpenAiChatWire extends OpenAiWire {
 
   @Override
   public ObjectNode write(Completion completion, Prompt prompt) {
-    ObjectNode reply = reply("chatcmpl-" + completion.id(), "chat.completion", prompt);
+    ObjectNode reply = reply("chatcmpl-" + completion.id(), "chat.completion", completion);
     ObjectNode choice = reply.putArray("choices").addObject().put("index", 0);
     boolean refused = completion.stop() == Completion.Stop.REFUSED;
     choice

@@ -55,7 +55,7 @@ final class OpenAiResponsesWire extends OpenAiWire {
 
   @Override
   public ObjectNode write(Completion completion, Prompt prompt) {
-    ObjectNode reply = reply("resp_" + completion.id(), "response", prompt);
+    ObjectNode reply = reply("resp_" + completion.id(), "response", completion);
     reply.put("status", "completed");
     if (completion.stop() == Completion.Stop.TRUNCATED) {
       reply.put("status", "incomplete");

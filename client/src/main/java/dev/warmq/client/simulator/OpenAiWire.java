@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.Headers;
 import dev.warmq.client.provider.CacheTerms;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Tier;
 import dev.warmq.client.provider.Usage;
 import dev.warmq.client.provider.Vendor;
 import dev.warmq.client.request.Role;
@@ -81,11 +82,11 @@ abstract class OpenAiWire implements Wire {
     }
   }
 
-  final ObjectNode reply(String id, String object, Prompt prompt) {
+  final ObjectNode reply(String id, String object, Completion completion) {
     ObjectNode reply = JSON.createObjectNode().put("id", id).put("object", object);
     return reply
         .put("model", provider.model())
-        .put("service_tier", prompt.body().path("service_tier").asText("default"));
+        .put("service_tier", completion.tier() == Tier.FLEX ? "flex" : "default");
   }
 
   /** Writes the usage under the given names, and returns the details of its input. */

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A call as the server read it off the wire. */
@@ -69,6 +70,11 @@ public final class Prompt {
 
   long fingerprint() {
     return fingerprint;
+  }
+
+  boolean asksForFlex() {
+    return Stream.of("/service_tier", "/serviceTier", "/serviceTier/type")
+        .anyMatch(field -> body.at(field).asText().equals("flex"));
   }
 
   boolean contains(String marker) {

@@ -13,6 +13,7 @@ public final class SimulatedProvider implements AutoCloseable {
   private final Wire wire;
   private final Engine engine;
   private final CallEndpoint calls;
+  private final Batches batches;
   private final List<Endpoint> endpoints;
   private final LoopbackServer server;
   private final Provider provider;
@@ -23,7 +24,15 @@ public final class SimulatedProvider implements AutoCloseable {
     wire = Wire.of(truth);
     engine = new Engine(truth, traits);
     calls = new CallEndpoint(wire, engine);
-    endpoints = List.of(calls);
+    batches = new Batches(wire, calls);
+    endpoints =
+        switch (truth.api()) {
+          case ANTHROPIC -> List.of(calls, new AnthropicBatchEndpoint(batches));
+          case OPENAI_CHAT, OPENAI_RESPONSES ->
+              List.of(calls, new OpenAiBatchEndpoint(batches, wire.path()));
+          case GEMINI -> List.of(calls, new GeminiBatchEndpoint(batches, wire.path()));
+          case BEDROCK -> List.of(calls);
+        };
     server = new LoopbackServer(this::handle, engine.books);
     List<URI> replicas = new ArrayList<>();
     for (int replica = 0; replica < truth.replicas().size(); replica++) {
@@ -58,6 +67,10 @@ public final class SimulatedProvider implements AutoCloseable {
 
   public Books books() {
     return engine.books;
+  }
+
+  public Batches batches() {
+    return batches;
   }
 
   public Faults faults() {

@@ -3,6 +3,7 @@ package dev.warmq.client.simulator;
 import dev.warmq.client.provider.CacheTerms;
 import dev.warmq.client.provider.Limits;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Tier;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,9 @@ final class StandIn {
 
   /** Rates rise as lifetimes fall, so that as many calls fit into the life of an entry. */
   static Provider spedUp(Provider real) {
+    if (real.tier() == Tier.BATCH) {
+      return real; // Batches have no rates, and the true lifetimes decide whether they are warmed.
+    }
     CacheTerms cache = real.cache();
     Limits limits = real.limits();
     long speed =

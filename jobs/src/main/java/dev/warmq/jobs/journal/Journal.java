@@ -1,5 +1,6 @@
 package dev.warmq.jobs.journal;
 
+import dev.warmq.client.batch.OpenBatch;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.request.Hash;
@@ -71,7 +72,10 @@ public final class Journal {
     return new RunJournal(folder, runId);
   }
 
-  /** What the period's runs count against its budget, in USD. Only large logs need a Spark job. */
+  /**
+   * What the period's runs count against its budget, in USD, with every open batch at its worst
+   * case. Only large logs need a Spark job.
+   */
   public BigDecimal spent(BudgetPeriod period) throws IOException {
     State state = state();
     List<String> runs = state.manifest().runsOf(period);
@@ -84,7 +88,9 @@ public final class Journal {
             .flatMap(segment -> segment.charged().entrySet().stream())
             .filter(run -> runs.contains(run.getKey()))
             .map(Map.Entry::getValue);
-    return Stream.concat(logged, compacted).reduce(BigDecimal.ZERO, BigDecimal::add);
+    Stream<BigDecimal> open = state.outstanding().stream().map(OpenBatch::worstCase);
+    return Stream.concat(Stream.concat(logged, compacted), open)
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   /** Lets the period's budget start afresh, after a run that left nothing pending. */
@@ -97,11 +103,18 @@ public final class Journal {
   public void compact(RunLock lock) throws IOException {
     State state = state();
     Compaction.run(spark, folder, lock, state.manifest(), state.logs());
+    OpenBatches.sweep(folder);
   }
 
   /** Needs no Spark job. */
   public boolean isEmpty() throws IOException {
-    return state().sources().isEmpty();
+    State state = state();
+    return state.sources().isEmpty() && state.outstanding().isEmpty();
+  }
+
+  /** The batches that are still to be collected, or to be deleted at their provider. */
+  public List<OpenBatch> openBatches() throws IOException {
+    return OpenBatches.list(folder);
   }
 
   /** All that has been compacted. */
@@ -120,9 +133,19 @@ public final class Journal {
     return read(sources, text).filter(attempt -> attempt.origin().runId().equals(runId));
   }
 
-  /** The requests not to send. One may come more than once. */
+  /** The requests not to send, those in open batches included. One may come more than once. */
   public JavaRDD<Hash> settled(Settlement settlement) throws IOException {
-    return attempts(Text.WITHOUT).filter(settlement::settles).map(Attempt::request);
+    State state = state();
+    JavaRDD<Attempt> settling = read(state.sources(), Text.WITHOUT).filter(settlement::settles);
+    if (!state.outstanding().isEmpty()) {
+      OutputFolder from = folder;
+      settling =
+          settling.union(
+              FileWork.spread(spark, state.outstanding().stream().map(OpenBatch::name).toList())
+                  .flatMap(name -> untilTaskEnds(OpenBatches.openNotes(from, name)))
+                  .filter(settlement::counts));
+    }
+    return settling.map(Attempt::request);
   }
 
   private JavaRDD<Attempt> read(List<Source> sources, Text text) {
@@ -132,8 +155,12 @@ public final class Journal {
   }
 
   private State state() throws IOException {
+    List<OpenBatch> outstanding = openBatches().stream().filter(OpenBatch::isOutstanding).toList();
     // Logs first: if another run compacts meanwhile, the manifest says which of them to skip.
-    List<Log> logs = Log.list(folder, name -> true);
+    List<Log> logs =
+        Log.list(
+            folder,
+            name -> outstanding.stream().noneMatch(open -> Log.isOfBatch(name, open.name())));
     Manifest manifest = Manifest.read(folder);
     Map<String, Long> sizes = new HashMap<>();
     folder.list(Segment.FOLDER).forEach(file -> sizes.put(file.name(), file.bytes()));
@@ -149,10 +176,12 @@ public final class Journal {
     }
     Set<String> absorbed = Set.copyOf(manifest.absorbed());
     return new State(
-        manifest, logs.stream().filter(log -> !absorbed.contains(log.name())).toList());
+        manifest,
+        logs.stream().filter(log -> !absorbed.contains(log.name())).toList(),
+        outstanding);
   }
 
-  private record State(Manifest manifest, List<Log> logs) {
+  private record State(Manifest manifest, List<Log> logs, List<OpenBatch> outstanding) {
     List<Source> sources() {
       return Stream.<Source>concat(manifest.segments().stream(), logs.stream()).toList();
     }

@@ -19,11 +19,19 @@ record Log(String name, long bytes) implements Source {
   static final String FOLDER = "journal/logs";
   static final String SUFFIX = ".jsonl";
 
-  private static final Pattern NAME = Pattern.compile("[^_]+_p\\d+_t\\d+_\\p{XDigit}+");
+  private static final Pattern NAME = Pattern.compile("[^_]+_(p\\d+_t\\d+|batch)_\\p{XDigit}+");
 
   static String newName(String runId, int partition, long taskAttempt) {
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
     return namePrefix(runId, partition) + "t" + taskAttempt + "_" + unique;
+  }
+
+  static String batchName(String runId, String batch) {
+    return runId + "_batch_" + batch;
+  }
+
+  static boolean isOfBatch(String name, String batch) {
+    return name.endsWith(batchName("", batch));
   }
 
   static String namePrefix(String runId, int partition) {

@@ -1,17 +1,16 @@
 package dev.warmq.jobs.journal;
 
+import dev.warmq.client.batch.BatchLog;
 import dev.warmq.client.call.Attempt;
-import dev.warmq.client.call.CallLog;
 import dev.warmq.client.call.Origin;
 import dev.warmq.jobs.storage.OutputFolder;
 import dev.warmq.jobs.storage.OutputFolder.Appender;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One task attempt's log. */
-public final class LogWriter implements CallLog, Closeable {
+public final class LogWriter implements BatchLog.Endings {
   private final OutputFolder folder;
   private final String path;
   private int files;

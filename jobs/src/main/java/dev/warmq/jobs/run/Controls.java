@@ -1,10 +1,15 @@
 package dev.warmq.jobs.run;
 
+import dev.warmq.client.batch.BatchContext;
+import dev.warmq.client.call.Attempt;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.jobs.journal.OpenBatches;
+import dev.warmq.jobs.journal.RunJournal;
 import dev.warmq.jobs.report.ClosingText;
 import dev.warmq.jobs.report.Monitor;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** The line between a run and whoever started it: notices go out, and a stop comes in. */
 public final class Controls {
@@ -26,6 +31,11 @@ public final class Controls {
   /** Lets the calls in flight finish, and starts no more. Any thread may ask, at any time. */
   public void stop(Stop why) {
     stop.complete(why);
+  }
+
+  BatchContext batchContext(RunJournal run, Consumer<Attempt> listener) {
+    return new BatchContext(
+        run.runId(), new OpenBatches(run), BatchContext.Waits.USUAL, stop, this::say, listener);
   }
 
   void govern(Ledger ledger) {

@@ -1,8 +1,9 @@
 package dev.warmq.jobs.run;
 
+import dev.warmq.client.batch.BatchContext;
+import dev.warmq.client.batch.BatchDispatcher;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Origin;
-import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
@@ -10,6 +11,7 @@ import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.Tier;
 import dev.warmq.jobs.dispatch.Dispatch;
+import dev.warmq.jobs.dispatch.DriverQueue;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.journal.RunJournal;
 import dev.warmq.jobs.plan.Plan;
@@ -40,10 +42,11 @@ public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailure
   /** Does all that can fail before the first call. */
   public static Purchase prepare(
       SparkContext spark, Job job, ApiKey key, Plan plan, boolean retryingFailures) {
-    if (job.provider().tier() == Tier.BATCH) {
-      throw new ConfigException("tier: batch cannot be run. Use tier: standard or tier: flex.");
-    }
-    Queue queue = plan.queue(Dispatch.partitions(spark, job.provider(), plan.stats().toSend()));
+    Queue queue =
+        plan.queue(
+            job.provider().tier() == Tier.BATCH
+                ? DriverQueue.partitions(plan.stats().tree())
+                : Dispatch.partitions(spark, job.provider(), plan.stats().toSend()));
     return new Purchase(job, key, queue, retryingFailures);
   }
 
@@ -60,6 +63,18 @@ public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailure
       return null;
     }
     Provider provider = job.provider();
+    Origin origin =
+        new Origin(
+            journal.runId(),
+            provider.name(),
+            provider.model(),
+            Integer.toString(job.prompt().version()),
+            job.prompt().maxOutputTokens());
+    if (provider.tier() == Tier.BATCH) {
+      BatchContext context = controls.batchContext(journal, listener);
+      return new BatchDispatcher(provider, key, origin, budget, retryingFailures, context)
+          .run(DriverQueue.of(queue));
+    }
     long epoch = System.nanoTime();
     Ledger ledger =
         new Ledger(
@@ -69,13 +84,7 @@ public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailure
             () -> System.nanoTime() - epoch,
             listener);
     controls.govern(ledger);
-    Origin origin =
-        new Origin(
-            journal.runId(),
-            provider.name(),
-            provider.model(),
-            Integer.toString(job.prompt().version()),
-            job.prompt().maxOutputTokens());
+
     Dispatch.run(queue, provider, key, origin, journal, ledger);
     return ledger.stopped();
   }

@@ -134,6 +134,11 @@ public final class Run {
   private Outcome execute(ApiKey key) throws IOException, InterruptedException {
     Settlement settlement =
         new Settlement(job.prompt().maxOutputTokens(), options.retryFailed(), null);
+    RunJournal begun = journal.openBatches().isEmpty() ? null : begin();
+    Stop leftOpen =
+        begun == null
+            ? null
+            : Pickup.of(journal, begun, List.of(job.provider()), options.simulate(), controls);
     try (Plan plan = plan(job, tasks, journal, settlement, options.sample())) {
       Forecast forecast = Estimator.forecast(job, plan.stats().tree(), earlier);
       announce(plan, forecast);
@@ -141,8 +146,9 @@ public final class Run {
           Purchase.prepare(spark.sparkContext(), job, key, plan, options.retryFailed());
       BigDecimal spentBefore = journal.spent(period);
       try (Monitor monitor = monitor(forecast)) {
-        RunJournal run = journal.begin(workspace.lock(), period, startedAt);
+        RunJournal run = begun == null ? begin() : begun;
         Stop stop = purchase.make(run, new Budget(job.budgetUsd(), spentBefore), controls, monitor);
+        stop = stop == null ? leftOpen : stop;
         monitor.endProgress();
         try {
           return finish(new Ending(run.runId(), plan, settlement, forecast, stop), monitor);
@@ -154,6 +160,10 @@ public final class Run {
         }
       }
     }
+  }
+
+  private RunJournal begin() throws IOException {
+    return journal.begin(workspace.lock(), period, startedAt);
   }
 
   private record Ending(

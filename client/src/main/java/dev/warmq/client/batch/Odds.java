@@ -1,0 +1,51 @@
+package dev.warmq.client.batch;
+
+import dev.warmq.client.provider.CacheTerms;
+import dev.warmq.client.provider.Prices;
+import dev.warmq.client.provider.Provider;
+import java.time.Duration;
+
+/** Whether warming a prefix is likely to pay, given how often reads in batches have hit so far. */
+final class Odds {
+  /** A batch takes its time, so a shorter-lived entry would be gone before its readers came. */
+  private static final Duration SHORTEST_LIFETIME = Duration.ofMinutes(30);
+
+  // Vendors promise no hits in a batch. Until replies say more, expect four in five.
+  private double hits = 16;
+  private double reads = 20;
+
+  private final CacheTerms cache;
+  private final Prices prices;
+
+  Odds(Provider provider) {
+    cache = provider.cache();
+    prices = provider.prices();
+  }
+
+  boolean writesLong() {
+    return cache.mode() == CacheTerms.Mode.EXPLICIT && cache.longTtl() != null;
+  }
+
+  /**
+   * Whether to write a prefix in one wave, for the others of these requests to read in the next.
+   */
+  boolean warmingPays(int requests) {
+    boolean lasts = writesLong() || cache.ttl().compareTo(SHORTEST_LIFETIME) >= 0;
+    double write = (writesLong() ? prices.cacheWriteLong() : prices.cacheWrite()).doubleValue();
+    return cache.mode() != CacheTerms.Mode.NONE
+        && lasts
+        && write + (requests - 1) * read() < requests * prices.input().doubleValue();
+  }
+
+  void observe(boolean hit) {
+    hits += hit ? 1 : 0;
+    reads++;
+  }
+
+  /** A read that misses is billed as a write. */
+  private double read() {
+    double share = hits / reads;
+    return share * prices.cacheRead().doubleValue()
+        + (1 - share) * prices.cacheWrite().doubleValue();
+  }
+}

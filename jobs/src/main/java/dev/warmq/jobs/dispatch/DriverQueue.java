@@ -1,0 +1,55 @@
+package dev.warmq.jobs.dispatch;
+
+import dev.warmq.client.request.Request;
+import dev.warmq.jobs.plan.Queue;
+import dev.warmq.jobs.plan.TreeStats;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.apache.commons.lang3.SerializationUtils;
+
+/**
+ * A queue as the driver reads it, one small partition at a time. Batches are sent from there: they
+ * are few, and a task that waited for one would hold an executor for hours.
+ */
+public final class DriverQueue {
+  private static final long PARTITION_BYTES = 8 << 20;
+  private static final long BYTES_A_REQUEST = 200;
+
+  private DriverQueue() {}
+
+  public static int partitions(TreeStats tree) {
+    long distinctBytes = tree.bytes() - tree.perfectCache(1, 0).readBytes();
+    return (int) (1 + (distinctBytes + BYTES_A_REQUEST * tree.requests()) / PARTITION_BYTES);
+  }
+
+  public static Iterator<Request> of(Queue queue) {
+    Iterator<byte[]> partitions =
+        queue
+            .requests()
+            .glom()
+            .map(requests -> SerializationUtils.serialize(new ArrayList<>(requests)))
+            .toLocalIterator();
+    return new Iterator<>() {
+      private Iterator<Request> current = Collections.emptyIterator();
+
+      @Override
+      public boolean hasNext() {
+        while (!current.hasNext() && partitions.hasNext()) {
+          current =
+              SerializationUtils.<ArrayList<Request>>deserialize(partitions.next()).iterator();
+        }
+        return current.hasNext();
+      }
+
+      @Override
+      public Request next() {
+        if (!hasNext()) {
+          throw new NoSuchElementException();
+        }
+        return current.next();
+      }
+    };
+  }
+}
