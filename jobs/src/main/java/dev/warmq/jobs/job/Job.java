@@ -1,5 +1,6 @@
 package dev.warmq.jobs.job;
 
+import dev.warmq.client.dialect.AnswerSchema;
 import dev.warmq.client.provider.Provider;
 import java.io.Serializable;
 import java.math.BigDecimal;

@@ -3,6 +3,7 @@ package dev.warmq.jobs.job;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.config.Setting;
 import dev.warmq.client.config.Settings;
+import dev.warmq.client.dialect.AnswerSchema;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
 import dev.warmq.client.request.Region;

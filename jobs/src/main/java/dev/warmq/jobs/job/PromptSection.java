@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.warmq.client.config.CanonicalJson;
 import dev.warmq.client.config.Setting;
 import dev.warmq.client.config.Settings;
+import dev.warmq.client.dialect.AnswerSchema;
 import dev.warmq.client.request.Region;
 import java.util.Arrays;
 import java.util.EnumMap;

@@ -5,19 +5,20 @@ import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Failure;
 import dev.warmq.client.call.Outcome;
 import java.io.Serializable;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which stored attempts settle a job's requests. The plan and the results use the same one.
  *
  * @param maxOutputTokens the job's output cap
- * @param provider if given, only attempts made through the provider file of this name count
+ * @param providers if given, only attempts logged under one of these provider names count
  */
-public record Settlement(int maxOutputTokens, boolean retryFailed, @Nullable String provider)
+public record Settlement(int maxOutputTokens, boolean retryFailed, @Nullable Set<String> providers)
     implements Serializable {
 
   public boolean counts(Attempt attempt) {
-    return provider == null || provider.equals(attempt.origin().provider());
+    return providers == null || providers.contains(attempt.origin().provider());
   }
 
   /** Whether the attempt failed in a way that would only repeat. A larger cap may not truncate. */

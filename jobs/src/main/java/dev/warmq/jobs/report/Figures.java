@@ -54,7 +54,7 @@ public final class Figures {
   }
 
   /** Zero where the whole is. */
-  static double ratio(double part, double whole) {
+  public static double ratio(double part, double whole) {
     return whole == 0 ? 0 : part / whole;
   }
 

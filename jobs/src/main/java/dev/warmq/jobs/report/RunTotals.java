@@ -165,6 +165,14 @@ public final class RunTotals implements Serializable {
     return missLatency.asLatency();
   }
 
+  /** Of hits and misses together. */
+  public Summary.Latency latency() {
+    Distribution all = new Distribution();
+    all.merge(hitLatency);
+    all.merge(missLatency);
+    return all.asLatency();
+  }
+
   Map<String, Long> outcomes() {
     Map<String, Long> byKey = new LinkedHashMap<>();
     for (Outcome outcome : Outcome.values()) {

@@ -35,7 +35,8 @@ public final class SummaryJson {
 
   private SummaryJson() {}
 
-  public static byte[] write(Summary summary) {
+  /** Writes a summary, or other records in the same style. */
+  public static byte[] write(Object summary) {
     try {
       return JSON.writeValueAsBytes(summary);
     } catch (IOException e) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 public final class Notices {
   private Notices() {}
 
-  static String start(PlanStats stats, Forecast forecast) {
+  public static String start(PlanStats stats, Forecast forecast) {
     return "Sending %s for %s, at an estimated %s."
         .formatted(
             Figures.count(stats.toSend(), "request"),

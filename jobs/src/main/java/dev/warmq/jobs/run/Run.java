@@ -49,7 +49,7 @@ public final class Run {
   public static final class Stopped extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Stopped(String message, Throwable cause) {
+    public Stopped(String message, Throwable cause) {
       super(message, cause);
     }
   }

@@ -8,7 +8,7 @@ import java.util.Map;
 import scala.Tuple2;
 
 /** The rows by which a run is judged: all of them, or those of its sample. */
-record Standing(long rows, long failed, long pending) {
+public record Standing(long rows, long failed, long pending) {
   static Standing of(ResultCounts counts) {
     return new Standing(counts.rows(), counts.failed(), counts.pending());
   }
@@ -28,7 +28,7 @@ record Standing(long rows, long failed, long pending) {
         byStatus.getOrDefault(ResultRow.Status.OK.name(), 0L) + failed + pending, failed, pending);
   }
 
-  Exit exit(double maxFailedShare) {
+  public Exit exit(double maxFailedShare) {
     if (pending > 0) {
       return Exit.STOPPED;
     }

@@ -34,6 +34,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -171,7 +172,9 @@ class JournalTest {
   }
 
   private List<Hash> settled(int cap, boolean retryFailed, String provider) throws IOException {
-    return FileWork.collect(journal.settled(new Settlement(cap, retryFailed, provider)));
+    return FileWork.collect(
+        journal.settled(
+            new Settlement(cap, retryFailed, provider == null ? null : Set.of(provider))));
   }
 
   private static Attempt everyField(String runId) {

@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Row;
@@ -112,7 +113,7 @@ class ResultsTest {
                     failures("unavailable", "4", "no luck"))));
     Results largerCap = rows.results(journal, new Settlement(CAP + 1, false, null));
     assertThat(largerCap.write(lock, run.runId(), null).pending()).isEqualTo(4);
-    Results otherProvider = rows.results(journal, new Settlement(CAP, false, "other"));
+    Results otherProvider = rows.results(journal, new Settlement(CAP, false, Set.of("other")));
     assertThat(otherProvider.rows().filter(row -> row.attempt() != null).count()).isZero();
   }
 

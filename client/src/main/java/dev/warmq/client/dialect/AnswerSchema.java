@@ -1,4 +1,4 @@
-package dev.warmq.jobs.job;
+package dev.warmq.client.dialect;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +11,6 @@ import com.networknt.schema.SpecificationVersion;
 import dev.warmq.client.config.CanonicalJson;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.config.Setting;
-import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.provider.Provider;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -21,30 +20,36 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the JSON Schemas of a job before any answer depends on them. */
-final class AnswerSchema {
+public final class AnswerSchema {
   private static final SpecificationVersion DRAFT = SpecificationVersion.DRAFT_2020_12;
 
   private AnswerSchema() {}
 
   /** A valid schema that refers to nothing outside itself. */
-  static JsonNode read(Setting setting) {
+  public static JsonNode read(Setting setting) {
     JsonNode schema = setting.orFile().section().json();
-    for (String keyword : List.of("$ref", "$dynamicRef")) {
-      for (JsonNode target : schema.findValues(keyword)) {
-        if (target.isTextual() && !target.asText().startsWith("#")) {
-          throw setting.error(
-              "refers to %s, which is outside it. Copy that schema into $defs.".formatted(target));
-        }
-      }
-    }
     String problem = problem(schema);
     if (problem != null) {
-      throw setting.error("is not a valid JSON Schema: " + problem);
+      throw setting.error(problem);
     }
     return schema;
   }
 
-  static void checkFor(Provider provider, @Nullable String schemaJson) {
+  /** Ends a sentence about a schema that is invalid or refers outside itself; otherwise null. */
+  public static @Nullable String problem(JsonNode schema) {
+    for (String keyword : List.of("$ref", "$dynamicRef")) {
+      for (JsonNode target : schema.findValues(keyword)) {
+        if (target.isTextual() && !target.asText().startsWith("#")) {
+          return "refers to %s, which is outside it. Copy that schema into $defs."
+              .formatted(target);
+        }
+      }
+    }
+    String flaw = flaw(schema);
+    return flaw == null ? null : "is not a valid JSON Schema: " + flaw;
+  }
+
+  public static void checkFor(Provider provider, @Nullable String schemaJson) {
     if (schemaJson == null) {
       return;
     }
@@ -62,7 +67,7 @@ final class AnswerSchema {
   }
 
   /** An example answer, with its keys in the order in which the schema makes the model answer. */
-  static String spell(JsonNode answer, JsonNode schema) {
+  public static String spell(JsonNode answer, JsonNode schema) {
     return spell(answer, schema, schema);
   }
 
@@ -90,7 +95,7 @@ final class AnswerSchema {
     return object.propertyStream().map(Map.Entry::getKey);
   }
 
-  private static @Nullable String problem(JsonNode schema) {
+  private static @Nullable String flaw(JsonNode schema) {
     SchemaRegistry registry = SchemaRegistry.withDefaultDialect(DRAFT);
     SpecificationVersion draft = SpecificationVersion.fromSchemaNode(schema).orElse(DRAFT);
     try {
