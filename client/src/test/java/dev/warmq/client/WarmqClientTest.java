@@ -24,6 +24,7 @@ class WarmqClientTest {
       """
       api: anthropic
       base_url: %s
+      vendor: anthropic
       model: m
       limits: {concurrency: 4}
       cache: {mode: explicit, ttl: 5m, min_tokens: 128}

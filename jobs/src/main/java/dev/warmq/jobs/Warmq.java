@@ -88,6 +88,8 @@ public final class Warmq {
   private Result run(SparkSession spark, Tasks tasks) throws IOException, InterruptedException {
     Controls controls = new Controls(new Monitor.Display(System.err, false));
     Run.Outcome outcome = Run.of(spark, job, tasks, options, controls);
+    // If the caller cached an earlier run's results, Spark would serve those for this path.
+    spark.catalog().refreshByPath(outcome.results());
     // Spark reads a path as a glob.
     String literal = outcome.results().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
     return new Result(spark.read().parquet(literal), outcome.summary(), outcome.exit().code());

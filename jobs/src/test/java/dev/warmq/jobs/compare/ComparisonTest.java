@@ -246,6 +246,7 @@ class ComparisonTest {
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining("twice");
     serve("c.yaml", "anthropic");
+    edit("c.yaml", "model: m", "model: m\nvendor: anthropic");
     edit("job.yaml", ", additionalProperties: false", "");
     assertThatThrownBy(() -> compare(RunOptions.DEFAULT, "a.yaml", "c.yaml"))
         .isInstanceOf(ConfigException.class)
