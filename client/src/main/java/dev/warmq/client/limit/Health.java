@@ -23,7 +23,7 @@ final class Health {
   private static final long SLOWEST_PROBE = Duration.ofSeconds(20).toNanos();
 
   // A provider that has never answered is more likely a wrong address than an outage.
-  private static final Duration FIRST_CONTACT = Duration.ofSeconds(20);
+  private static final Duration FIRST_CONTACT = Duration.ofSeconds(15);
 
   // Probes are timed here, on the ledger's clock, so the breaker never reopens by itself.
   private final CircuitBreaker breaker =
@@ -39,15 +39,23 @@ final class Health {
   private final Map<Cause, Set<Hash>> failedAlike = new EnumMap<>(Cause.class);
   private final Duration patience;
   private final boolean retryingFailures;
+  private final long knownRejections;
+  private @Nullable Stop doubt;
   private boolean answered;
   private boolean reached;
   private long troubleSince = -1;
   private long probeAt;
   private long probeGap = FIRST_PROBE;
 
-  Health(Duration patience, boolean retryingFailures) {
-    this.patience = patience;
-    this.retryingFailures = retryingFailures;
+  Health(Ledger.Patience terms) {
+    this.patience = terms.outage();
+    this.retryingFailures = terms.retryingFailures();
+    this.knownRejections = terms.knownRejections();
+  }
+
+  /** Rejections come back sooner than answers, so the calls in flight get the last word. */
+  boolean isInDoubt() {
+    return doubt != null;
   }
 
   boolean isDown() {
@@ -73,6 +81,7 @@ final class Health {
     if (failure == null) {
       answered = true;
       failedAlike.clear();
+      doubt = null;
       reachable();
       return null;
     }
@@ -81,10 +90,11 @@ final class Health {
       return new Stop(Stop.Reason.PROVIDER, failure.detail());
     }
     if (cause == Cause.THROTTLED || cause.isOutage()) {
-      return trouble(failure, retryAfter, idle, now);
+      return idle && doubt != null ? doubt : trouble(failure, retryAfter, idle, now);
     }
     reachable();
-    return failedAlike(attempt.request(), failure);
+    doubt = doubt == null ? failedAlike(attempt.request(), failure) : doubt;
+    return idle ? doubt : null;
   }
 
   private void reachable() {
@@ -131,7 +141,8 @@ final class Health {
     }
     Set<Hash> requests = failedAlike.computeIfAbsent(cause, unused -> new HashSet<>());
     requests.add(request);
-    if (requests.size() < (answered ? ALIKE_LATER : ALIKE_FROM_THE_START)) {
+    long expected = cause == Cause.REJECTED ? knownRejections : 0;
+    if (requests.size() < expected + (answered ? ALIKE_LATER : ALIKE_FROM_THE_START)) {
       return null;
     }
     return new Stop(

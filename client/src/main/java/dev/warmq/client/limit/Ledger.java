@@ -29,9 +29,14 @@ public final class Ledger {
    *
    * @param outage how long it may be unreachable
    * @param retryingFailures whether the requests have failed before, so that many may again
+   * @param knownRejections how many of them an earlier run saw rejected, which says nothing new
    */
-  public record Patience(Duration outage, boolean retryingFailures) {
+  public record Patience(Duration outage, boolean retryingFailures, long knownRejections) {
     public static final Patience DEFAULT = new Patience(Duration.ofMinutes(5), false);
+
+    public Patience(Duration outage, boolean retryingFailures) {
+      this(outage, retryingFailures, 0);
+    }
   }
 
   private static final long POLL = Duration.ofMillis(10).toNanos();
@@ -86,7 +91,7 @@ public final class Ledger {
     this.clock = clock;
     this.listener = listener;
     this.rates = new Rates(limits, clock.getAsLong());
-    this.health = new Health(patience.outage(), patience.retryingFailures());
+    this.health = new Health(patience);
   }
 
   /** Gives a partition of the queue to a dispatcher, unless another still holds it. */
@@ -156,6 +161,9 @@ public final class Ledger {
         Math.max(Math.max(throttle.waitNanos(now), health.waitNanos(now)), rates.requestWait(now));
     if (pause > 0) {
       return new Decision(Verdict.PAUSE, pause);
+    }
+    if (health.isInDoubt() && inFlight > 0) {
+      return new Decision(Verdict.PAUSE, POLL);
     }
     if (inFlight >= concurrency || hasMoreThanItsShare(holder, now)) {
       holder.wantsSlotUntil = now + POLL + GRACE;

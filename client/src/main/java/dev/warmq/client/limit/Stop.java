@@ -12,6 +12,8 @@ public record Stop(Reason reason, String detail) implements Serializable {
     OUTAGE,
     /** Answers could not be stored. */
     STORAGE,
+    /** Whatever ran the dispatchers gave up on them. */
+    ABORTED,
     /** A signal, an alert or the caller asked for it. */
     REQUESTED
   }

@@ -52,7 +52,13 @@ final class AnswerCheck {
     if (json.isMissingNode()) {
       return "the answer is empty";
     }
-    List<Error> errors = schema.validate(json);
+    List<Error> errors;
+    try {
+      errors = schema.validate(json);
+    } catch (StackOverflowError | RuntimeException e) {
+      // Java matches some patterns by recursion, which a long string overflows.
+      return "the answer could not be checked against the schema: " + e;
+    }
     return errors.isEmpty() ? null : "the answer does not fit the schema: " + errors.get(0);
   }
 

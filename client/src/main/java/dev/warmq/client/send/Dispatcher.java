@@ -20,11 +20,13 @@ import dev.warmq.client.schedule.Scheduler;
 import dev.warmq.client.schedule.Turn;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,7 @@ public final class Dispatcher {
   private final Scheduler scheduler;
 
   private final Map<String, Flight> inFlight = new HashMap<>();
+  private final Queue<Wire.Arrival> arrived = new ArrayDeque<>();
   private final List<Settlement> unlogged = new ArrayList<>();
   private long bytesInFlight;
   private long attempts;
@@ -185,26 +188,30 @@ public final class Dispatcher {
 
   private void collect(long until) {
     try {
-      for (Wire.Arrival arrival : wire.await(until)) {
-        Flight flight = inFlight.remove(arrival.attemptId());
-        if (flight != null) {
-          end(flight, arrival);
-        }
+      if (arrived.isEmpty()) {
+        arrived.addAll(wire.await(until));
       }
     } catch (InterruptedException e) {
       interrupted = true;
     }
+    // Should one of them throw, the rest are still here when the loop winds down.
+    for (Wire.Arrival arrival = arrived.poll(); arrival != null; arrival = arrived.poll()) {
+      Flight flight = inFlight.remove(arrival.attemptId());
+      if (flight != null) {
+        end(flight, arrival);
+      }
+    }
     if (!unlogged.isEmpty() && write(unlogged.stream().map(Settlement::attempt).toList())) {
       List<Settlement> logged = List.copyOf(unlogged);
       unlogged.clear();
-      settle(logged);
+      tell(() -> permits.settle(logged));
     }
   }
 
   /** Answers in flight are still worth logging when the ledger cannot be reached. */
-  private void settle(List<Settlement> settlements) {
+  private void tell(Runnable ledgerCall) {
     try {
-      permits.settle(settlements);
+      ledgerCall.run();
     } catch (RuntimeException unreachable) {
       interrupted = true;
     }
@@ -230,12 +237,15 @@ public final class Dispatcher {
       log.write(attempts);
       logFailures = 0;
       return true;
-    } catch (IOException e) {
-      logFailure = e;
+    } catch (IOException | RuntimeException e) {
+      // The clients of object stores also throw unchecked exceptions.
+      logFailure = e instanceof IOException failure ? failure : new IOException(e);
       logFailures += inFlight.isEmpty() ? 1 : 0;
       if (!stopped) {
         stopped = true;
-        permits.stop(new Stop(Stop.Reason.STORAGE, "the journal cannot be written: " + e));
+        tell(
+            () ->
+                permits.stop(new Stop(Stop.Reason.STORAGE, "the journal cannot be written: " + e)));
       }
       return false;
     }

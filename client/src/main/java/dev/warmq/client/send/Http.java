@@ -43,6 +43,18 @@ public final class Http implements AutoCloseable {
     }
   }
 
+  /** A reply over {@link #MAX_REPLY_BYTES}, which is left unread. */
+  public static final class TooLarge extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    final int status;
+
+    TooLarge(int status) {
+      super("the reply is over the limit of 16 MB");
+      this.status = status;
+    }
+  }
+
   private static final class StaleConnection extends IOException {
     private static final long serialVersionUID = 1L;
   }
@@ -103,7 +115,7 @@ public final class Http implements AutoCloseable {
           source.readAll(Okio.sink(into));
         }
         if (source.request(MAX_REPLY_BYTES + 1L)) {
-          throw new IOException("the reply is over the limit of 16 MB");
+          throw new TooLarge(response.code());
         }
         return new Answer(response.code(), response.headers(), source.readByteArray());
       } catch (StaleConnection closed) {

@@ -88,6 +88,9 @@ public final class HttpWire implements Wire, AutoCloseable {
       reply = dialect.decode(answer.status(), answer.headers(), withoutKey(answer));
     } catch (Http.NotSent e) {
       reply = failed(Cause.NOT_SENT, "cannot reach " + endpoint.url().redact(), e.getCause());
+    } catch (Http.TooLarge e) {
+      status = e.status;
+      reply = Reply.failed(Cause.MALFORMED, String.valueOf(e.getMessage()));
     } catch (IOException | RuntimeException e) {
       reply = failed(stage, stage == Cause.LOST ? "no reply" : "cannot build the request", e);
     } finally {

@@ -30,7 +30,12 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+    int code = commandLine().execute(args);
+    // YARN takes a driver that exits by itself for failed, whatever its code, and runs it again.
+    if (code != Exit.DONE.code()
+        || !"cluster".equals(System.getProperty("spark.submit.deployMode"))) {
+      System.exit(code);
+    }
   }
 
   static CommandLine commandLine() {

@@ -11,6 +11,7 @@ import dev.warmq.jobs.journal.RunJournal;
 import dev.warmq.jobs.plan.Queue;
 import java.util.Set;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkException;
 
 /** Sends a queue to a provider, under one ledger for the whole cluster. */
 public final class Dispatch {
@@ -39,21 +40,27 @@ public final class Dispatch {
     try (LedgerDesk desk = new LedgerDesk(queue.requests().context(), ledger)) {
       int partitions = queue.requests().getNumPartitions();
       Set<Hash> spanning = Set.copyOf(queue.spanning());
-      boolean ended = false;
+      String failure = "the wait for them was interrupted";
       try {
         queue
             .requests()
             .foreachPartition(
                 new DispatchTask(
                     provider, key, origin, journal, desk.name(), partitions, spanning));
-        ended = true;
+        failure = null;
+      } catch (Exception e) {
+        // Spark throws checked exceptions that it does not declare.
+        if (!(e instanceof SparkException)) {
+          throw e;
+        }
+        failure = key.scrub(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
       } finally {
-        if (!ended) {
-          ledger.stop(new Stop(Stop.Reason.REQUESTED, "the Spark job failed or was cancelled"));
+        if (failure != null) {
+          ledger.stop(new Stop(Stop.Reason.ABORTED, failure));
         }
         // Tasks that Spark has given up on are still logging their calls in flight.
         long deadline = System.nanoTime() + provider.timeout().toNanos();
-        while (!ledger.isIdle() && System.nanoTime() - deadline < 0) {
+        while (!ledger.isIdle() && desk.isReachable() && System.nanoTime() - deadline < 0) {
           Thread.sleep(IDLE_POLL_MS);
         }
       }

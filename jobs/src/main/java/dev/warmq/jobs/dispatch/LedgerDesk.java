@@ -52,6 +52,11 @@ final class LedgerDesk implements AutoCloseable {
     return name;
   }
 
+  /** Whether a task could still report here. One in this JVM outlives its context. */
+  boolean isReachable() {
+    return spark.isLocal() || !spark.isStopped();
+  }
+
   @Override
   public void close() {
     IN_THIS_JVM.remove(name);

@@ -20,6 +20,7 @@ final class LedgerLink implements Permits, AutoCloseable {
   private final long task;
   private final @Nullable Ledger local;
   private final @Nullable RpcEndpointRef remote;
+  private @Nullable Exception cut;
 
   LedgerLink(String desk, long task) {
     this.task = task;
@@ -56,7 +57,17 @@ final class LedgerLink implements Permits, AutoCloseable {
     if (local != null) {
       return call.applyTo(local);
     }
-    byte[] message = SerializationUtils.serialize(call);
-    return SerializationUtils.deserialize(Objects.requireNonNull(remote).askSync(message, BYTES));
+    if (cut == null) {
+      try {
+        byte[] message = SerializationUtils.serialize(call);
+        return SerializationUtils.deserialize(
+            Objects.requireNonNull(remote).askSync(message, BYTES));
+      } catch (Exception e) {
+        // Spark throws checked exceptions that it does not declare. Asking again could take
+        // minutes each time, while answers wait to be logged.
+        cut = e;
+      }
+    }
+    throw new IllegalStateException("The driver's ledger cannot be reached: " + cut, cut);
   }
 }

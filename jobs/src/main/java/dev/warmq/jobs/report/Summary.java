@@ -75,6 +75,7 @@ public record Summary(
     requireNonNull(tokens);
     requireNonNull(cache);
     requireNonNull(calibration);
+    requireNonNull(failures);
     requireNonNull(regionHashes);
     outcomes.values().forEach(count -> requireNonNull(count));
   }

@@ -51,6 +51,7 @@ public final class Notices {
       case PROVIDER -> "The provider refused: %s".formatted(stop.detail());
       case OUTAGE -> "Outage: %s".formatted(stop.detail());
       case STORAGE -> "Storage: %s".formatted(stop.detail());
+      case ABORTED -> "Spark gave up on the calls: %s".formatted(stop.detail());
       case REQUESTED -> stop.detail();
     };
   }

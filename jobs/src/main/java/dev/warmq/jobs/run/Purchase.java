@@ -3,6 +3,7 @@ package dev.warmq.jobs.run;
 import dev.warmq.client.batch.BatchContext;
 import dev.warmq.client.batch.BatchDispatcher;
 import dev.warmq.client.call.Attempt;
+import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
@@ -16,14 +17,17 @@ import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.journal.RunJournal;
 import dev.warmq.jobs.plan.Plan;
 import dev.warmq.jobs.plan.Queue;
+import dev.warmq.jobs.report.Summary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
 /** The step of a run that spends money: one plan's requests, bought from one provider. */
-public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailures) {
+public record Purchase(
+    Job job, ApiKey key, Queue queue, boolean retryingFailures, long knownRejections) {
 
   /** Throws {@code ConfigException} if the key is not where the provider file says. */
   public static ApiKey key(SparkContext spark, Provider provider) {
@@ -47,7 +51,19 @@ public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailure
             job.provider().tier() == Tier.BATCH
                 ? DriverQueue.partitions(plan.stats().tree())
                 : Dispatch.partitions(spark, job.provider(), plan.stats().toSend()));
-    return new Purchase(job, key, queue, retryingFailures);
+    return new Purchase(job, key, queue, retryingFailures, 0);
+  }
+
+  /** Rows that the last run saw rejected are sent again, which must not pass for a broken job. */
+  Purchase after(List<Summary> earlier) {
+    long rejected =
+        earlier.stream()
+            .skip(Math.max(0, earlier.size() - 1))
+            .flatMap(last -> last.failures().stream())
+            .filter(failures -> failures.cause().equalsIgnoreCase(Cause.REJECTED.name()))
+            .mapToLong(Summary.Failures::rows)
+            .sum();
+    return new Purchase(job, key, queue, retryingFailures, rejected);
   }
 
   /**
@@ -80,7 +96,8 @@ public record Purchase(Job job, ApiKey key, Queue queue, boolean retryingFailure
         new Ledger(
             provider.limits(),
             budget,
-            new Ledger.Patience(Ledger.Patience.DEFAULT.outage(), retryingFailures),
+            new Ledger.Patience(
+                Ledger.Patience.DEFAULT.outage(), retryingFailures, knownRejections),
             () -> System.nanoTime() - epoch,
             listener);
     controls.govern(ledger);

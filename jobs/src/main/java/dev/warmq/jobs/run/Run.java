@@ -128,6 +128,8 @@ public final class Run {
     OutputFolder folder = Workspace.folder(spark, job.output(), options.simulate());
     try (Workspace workspace = Workspace.open(spark, folder, controls)) {
       return new Run(spark, job, tasks, options, controls, workspace).execute(key);
+    } catch (IOException e) {
+      throw new Stopped("The output %s cannot be used: %s".formatted(folder.location(""), e), e);
     }
   }
 
@@ -143,7 +145,8 @@ public final class Run {
       Forecast forecast = Estimator.forecast(job, plan.stats().tree(), earlier);
       announce(plan, forecast);
       Purchase purchase =
-          Purchase.prepare(spark.sparkContext(), job, key, plan, options.retryFailed());
+          Purchase.prepare(spark.sparkContext(), job, key, plan, options.retryFailed())
+              .after(earlier);
       BigDecimal spentBefore = journal.spent(period);
       try (Monitor monitor = monitor(forecast)) {
         RunJournal run = begun == null ? begin() : begun;
