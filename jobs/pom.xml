@@ -183,7 +183,16 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
+        <configuration>
+          <!-- The tests are compiled against the classes before relocation. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <argLine>${test.jvm} ${spark.opens}</argLine>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
+          </environmentVariables>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -191,7 +200,7 @@
               <goal>verify</goal>
             </goals>
             <configuration>
-              <excludedGroups>slow</excludedGroups>
+              <excludedGroups>slow,soak</excludedGroups>
             </configuration>
           </execution>
         </executions>
@@ -205,6 +214,7 @@
       <id>slow</id>
       <properties>
         <tests.left.out>none</tests.left.out>
+        <slow.groups>slow</slow.groups>
       </properties>
       <dependencies>
         <dependency>
@@ -232,15 +242,9 @@
                   <goal>verify</goal>
                 </goals>
                 <configuration>
-                  <groups>slow</groups>
-                  <summaryFile>${project.build.directory}/failsafe-reports/slow-summary.xml</summaryFile>
-                  <!-- The tests are compiled against the classes before relocation. -->
-                  <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-                  <argLine>${test.jvm} ${spark.opens}</argLine>
-                  <environmentVariables>
-                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-                    <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
-                  </environmentVariables>
+                  <groups>${slow.groups}</groups>
+                  <reportsDirectory>${project.build.directory}/failsafe-reports/slow</reportsDirectory>
+                  <summaryFile>${project.build.directory}/failsafe-reports/slow/summary.xml</summaryFile>
                 </configuration>
               </execution>
             </executions>

@@ -1,6 +1,5 @@
 package dev.warmq.client.simulator;
 
-import dev.warmq.client.provider.Prices;
 import dev.warmq.client.provider.Usage;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -88,16 +87,14 @@ public final class Books {
   }
 
   /** Returns the call's number among the billed ones. */
-  synchronized long billed(Prompt prompt, int replica, Usage usage, Prices prices) {
+  synchronized long billed(Prompt prompt, int replica, Usage usage, BigDecimal cost) {
     if (billedCalls == billedPrompts.length) {
       billedPrompts = Arrays.copyOf(billedPrompts, 2 * billedCalls);
     }
     billedPrompts[billedCalls++] = prompt.fingerprint();
     billedByReplica.merge(replica, 1L, Long::sum);
     bill.add(usage);
-    Bill call = new Bill();
-    call.add(usage);
-    usd = usd.add(call.usd(prices));
+    usd = usd.add(cost);
     return billedCalls;
   }
 }

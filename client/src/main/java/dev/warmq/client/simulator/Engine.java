@@ -9,6 +9,7 @@ import dev.warmq.client.provider.Tier;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class Engine {
   final Books books;
   final Faults faults;
   volatile Function<Prompt, String> answers = Answers::to;
+  volatile Consumer<Charge> charges = charge -> {};
   private final Provider provider;
   private final Traits traits;
 
@@ -58,8 +60,12 @@ final class Engine {
     boolean flex = prompt.asksForFlex() && fault != Fault.STANDARD_TIER;
     Tier tier = batched ? Tier.BATCH : flex ? Tier.FLEX : Tier.STANDARD;
     Prices prices = Tariff.prices(provider, tier, served.billed().input(), Instant.now());
-    long number = books.billed(prompt, replica, served.billed(), prices);
-    return new Completion("sim" + number, text, stop, served.usage(), tier, served.finishedAt());
+    Bill bill = new Bill();
+    bill.add(served.billed());
+    BigDecimal usd = bill.usd(prices);
+    String id = "sim" + books.billed(prompt, replica, served.billed(), usd);
+    charges.accept(new Charge(id, prompt, usd, fault));
+    return new Completion(id, text, stop, served.usage(), tier, served.finishedAt());
   }
 
   synchronized Map<String, String> quotaHeaders(Wire wire) {
@@ -81,6 +87,7 @@ final class Engine {
 
   private void admit(Prompt prompt, @Nullable Fault fault) {
     Rejection.unless(!prompt.texts().isEmpty(), "the prompt has no text");
+    Rejection.unless(fault != Fault.BAD_REQUEST, "the request was not accepted");
     if (faults.outage || fault == Fault.OVERLOADED) {
       throw new Rejection(Rejection.Kind.OVERLOADED, "Overloaded");
     }

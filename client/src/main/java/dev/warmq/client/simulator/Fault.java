@@ -1,7 +1,9 @@
 package dev.warmq.client.simulator;
 
-/** What can go wrong with a call. The first two are not billed; the others are. */
+/** What can go wrong with a call. The first three are not billed; the others are. */
 public enum Fault {
+  /** A 400 that does not say what is wrong. */
+  BAD_REQUEST,
   /** A 500. */
   SERVER_ERROR,
   /** The vendor's status for being overloaded. */

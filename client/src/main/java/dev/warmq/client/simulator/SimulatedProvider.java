@@ -4,6 +4,7 @@ import dev.warmq.client.provider.Provider;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,12 @@ public final class SimulatedProvider implements AutoCloseable {
   /** Shows each well-formed call and its number, from 1, before it is billed or struck. */
   public SimulatedProvider onCall(ObjLongConsumer<Prompt> listener) {
     calls.listeners.add(listener);
+    return this;
+  }
+
+  /** Shows each call as it is billed. */
+  public SimulatedProvider onCharge(Consumer<Charge> listener) {
+    engine.charges = listener;
     return this;
   }
 
