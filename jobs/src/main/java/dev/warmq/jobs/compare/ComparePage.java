@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,30 +27,32 @@ import org.jspecify.annotations.Nullable;
 final class ComparePage {
   private final List<Entry> entries;
 
+  /** What a measure is in. More of a share is better, and less of anything else. */
+  private enum Unit {
+    USD,
+    MILLIS,
+    SHARE;
+
+    String figure(double value) {
+      return switch (this) {
+        case USD -> usd(value);
+        case MILLIS -> Sheet.millis((long) value);
+        case SHARE -> percent(value);
+      };
+    }
+  }
+
   /** Something that providers are ranked by. One without a value is left out. */
-  private record Measure(
-      Function<Entry, @Nullable Number> value,
-      DoubleFunction<String> figure,
-      boolean lessIsBetter) {}
+  private record Measure(Function<Entry, @Nullable Number> value, Unit unit) {}
 
   private static final Measure UNIT_COST =
-      new Measure(Entry::costPerThousandValidRowsUsd, amount -> usd(amount), true);
-  private static final Measure PROJECTED =
-      new Measure(Entry::projectedCostUsd, amount -> usd(amount), true);
-  private static final Measure CACHED =
-      new Measure(
-          entry -> entry.tokens().input() == 0 ? null : entry.cachedShare(),
-          share -> percent(share),
-          false);
+      new Measure(Entry::costPerThousandValidRowsUsd, Unit.USD);
+  private static final Measure PROJECTED = new Measure(Entry::projectedCostUsd, Unit.USD);
+  private static final Measure CACHED = new Measure(Sheet::cachedShare, Unit.SHARE);
   private static final Measure LATENCY =
-      new Measure(
-          entry -> entry.latency() == null ? null : entry.latency().p50Ms(),
-          millis -> Sheet.millis((long) millis),
-          true);
-  private static final Measure AGREEMENT =
-      new Measure(Entry::agreement, share -> percent(share), false);
-  private static final Measure ACCURACY =
-      new Measure(Entry::accuracy, share -> percent(share), false);
+      new Measure(entry -> entry.latency() == null ? null : entry.latency().p50Ms(), Unit.MILLIS);
+  private static final Measure AGREEMENT = new Measure(Entry::agreement, Unit.SHARE);
+  private static final Measure ACCURACY = new Measure(Entry::accuracy, Unit.SHARE);
 
   private record Ranked(Entry entry, double value) {}
 
@@ -67,12 +68,12 @@ final class ComparePage {
             sheet.scope() + ", prompt version " + job.prompt().version(),
             sheet.simulated() ? "Simulated" : "",
             sheet.remarks(),
-            page.tiles(),
+            page.tiles(sheet),
             page.cards(sheet))
         .html();
   }
 
-  private List<Tile> tiles() {
+  private List<Tile> tiles(Sheet sheet) {
     Tile bill =
         new Tile(
             Tone.MAIN,
@@ -82,7 +83,9 @@ final class ComparePage {
     return Stream.of(
             Optional.of(bill),
             best("Least per 1,000 rows", UNIT_COST),
-            best("Best accuracy", ACCURACY).or(() -> best("Most cached", CACHED)),
+            best("Best accuracy", ACCURACY)
+                .filter(tile -> !sheet.simulated())
+                .or(() -> best("Most cached", CACHED)),
             best("Least median latency", LATENCY))
         .flatMap(Optional::stream)
         .toList();
@@ -133,7 +136,7 @@ final class ComparePage {
                 new Tile(
                     Tone.GOOD,
                     label,
-                    measure.figure().apply(first.value()),
+                    measure.unit().figure(first.value()),
                     ranked.stream()
                         .filter(other -> other.value() == first.value())
                         .map(other -> other.entry().provider())
@@ -152,9 +155,12 @@ final class ComparePage {
                         each.entry().provider(),
                         aside.apply(each.entry()),
                         each.value(),
-                        measure.figure().apply(each.value())))
+                        measure.unit().figure(each.value())))
             .toList();
-    return bars.isEmpty() ? Optional.empty() : Optional.of(Card.of(title, note, Bars.of(bars)));
+    return bars.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Card.of(title, note, measure.unit() == Unit.SHARE ? Bars.of(bars, 1) : Bars.of(bars)));
   }
 
   /** The best first. */
@@ -167,7 +173,7 @@ final class ComparePage {
       }
     }
     Comparator<Ranked> rising = Comparator.comparingDouble(Ranked::value);
-    ranked.sort(measure.lessIsBetter() ? rising : rising.reversed());
+    ranked.sort(measure.unit() == Unit.SHARE ? rising.reversed() : rising);
     return ranked;
   }
 

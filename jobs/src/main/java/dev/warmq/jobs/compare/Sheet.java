@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** What the terminal and the page both say. */
 record Sheet(List<Entry> entries) {
   private static final String NONE = "-";
-  private static final int EXACT_DECIMALS = 6;
+  private static final int BOOKS_DECIMALS = 4;
 
   /** A measure's name, then its value for each provider. */
   static <T> List<String> line(String name, List<T> providers, Function<T, @Nullable String> cell) {
@@ -30,6 +30,10 @@ record Sheet(List<Entry> entries) {
 
   static String millis(long latencyMs) {
     return Figures.duration(Duration.ofMillis(latencyMs));
+  }
+
+  static @Nullable Double cachedShare(Entry entry) {
+    return entry.tokens().input() == 0 ? null : entry.cachedShare();
   }
 
   boolean simulated() {
@@ -63,7 +67,7 @@ record Sheet(List<Entry> entries) {
             money("Whole input", Entry::projectedCostUsd),
             line("Spent now", entries, entry -> spent(entry.newCostUsd())),
             line("Simulator's books", entries, entry -> spent(entry.simulatorBillUsd())),
-            share("Cached", entry -> entry.tokens().input() == 0 ? null : entry.cachedShare()),
+            share("Cached", Sheet::cachedShare),
             latency("Latency p50", Entry.Latency::p50Ms),
             latency("Latency p95", Entry.Latency::p95Ms),
             latency("Latency p99", Entry.Latency::p99Ms),
@@ -114,13 +118,13 @@ record Sheet(List<Entry> entries) {
     return remarks;
   }
 
-  /** Simulated amounts keep their digits, so that they can be held against the books. */
+  /** Simulated amounts get more digits, so that they can be held against the books. */
   private @Nullable String spent(@Nullable BigDecimal amount) {
     if (amount == null) {
       return null;
     }
     return simulated()
-        ? String.format(Locale.ROOT, "$%,." + EXACT_DECIMALS + "f", amount)
+        ? String.format(Locale.ROOT, "$%,." + BOOKS_DECIMALS + "f", amount)
         : usd(amount);
   }
 

@@ -13,8 +13,12 @@ public final class Bars {
   private record Drawn(Bar bar, String width) {}
 
   public static Html of(List<Bar> bars) {
-    double longest = bars.stream().mapToDouble(Bar::value).max().orElse(0);
-    Axis axis = new Axis(0, longest, List.of());
+    return of(bars, bars.stream().mapToDouble(Bar::value).max().orElse(0));
+  }
+
+  /** {@code full} is the value that fills the width. */
+  public static Html of(List<Bar> bars, double full) {
+    Axis axis = new Axis(0, full, List.of());
     return Html.render(
         "bars",
         Map.of("bars", bars.stream().map(bar -> new Drawn(bar, axis.place(bar.value()))).toList()));
