@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells a provider that is down, or that refuses everything, from requests that fail alone. */
 final class Health {
   private static final int BREAKER_CALLS = 16;
+  private static final int FEWEST_TROUBLES = 6;
   private static final int ALIKE_FROM_THE_START = 20;
   private static final int ALIKE_LATER = 200;
   private static final long FIRST_PROBE = Duration.ofMillis(500).toNanos();
@@ -43,7 +44,8 @@ final class Health {
   private @Nullable Stop doubt;
   private boolean answered;
   private boolean reached;
-  private long troubleSince = -1;
+  private int troubles;
+  private long troubleSince;
   private long probeAt;
   private long probeGap = FIRST_PROBE;
 
@@ -99,7 +101,7 @@ final class Health {
 
   private void reachable() {
     reached = true;
-    troubleSince = -1;
+    troubles = 0;
     probeGap = FIRST_PROBE;
     if (isDown()) {
       breaker.reset();
@@ -115,7 +117,7 @@ final class Health {
           Stop.Reason.PROVIDER,
           "the provider asks to wait %d s: %s".formatted(retryAfter.toSeconds(), failure.detail()));
     }
-    troubleSince = troubleSince < 0 ? now : troubleSince;
+    troubleSince = troubles++ == 0 ? now : troubleSince;
     if (!throttled && !isDown()) {
       breaker.onError(0, TimeUnit.NANOSECONDS, outage);
       probeAt = now + FIRST_PROBE;
@@ -125,7 +127,7 @@ final class Health {
             ? patience.multipliedBy(3)
             : reached || !idle || patience.compareTo(FIRST_CONTACT) < 0 ? patience : FIRST_CONTACT;
     boolean general = throttled || isDown() || failure.cause() == Cause.NOT_SENT;
-    if (general && now - troubleSince > allowed.toNanos()) {
+    if (general && troubles >= FEWEST_TROUBLES && now - troubleSince > allowed.toNanos()) {
       return new Stop(
           Stop.Reason.OUTAGE,
           "no call has got through for %d s: %s".formatted(allowed.toSeconds(), failure.detail()));

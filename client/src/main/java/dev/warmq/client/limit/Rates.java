@@ -10,6 +10,8 @@ final class Rates {
   /** What one call took from the token buckets when it started. */
   record Draw(long input, long output, int maxOutput) {}
 
+  // A large request needs the provider's bucket full, which at the exact rate is a matter of luck.
+  private static final double USABLE = 0.995;
   private static final double OUTPUT_MEMORY = 0.9;
 
   private final Limits limits;
@@ -69,9 +71,9 @@ final class Rates {
 
   private static void adopt(Bucket bucket, @Nullable Long given, long stated, long now) {
     if (stated > 0) {
-      bucket.setRate(given == null ? stated : Math.min(given, stated), now);
+      bucket.setRate(USABLE * (given == null ? stated : Math.min(given, stated)), now);
     } else if (given != null && !bucket.isLimited()) {
-      bucket.setRate(given, now);
+      bucket.setRate(USABLE * given, now);
     }
   }
 

@@ -65,7 +65,7 @@ final class Breakpoints {
     for (Node node : ticket.path) {
       if (node.bytes >= least
           && ticket.leavingAt(node) > 0
-          && node.unsent > Math.max(1, terms.leaders() - node.writes)
+          && node.seen > terms.leaders()
           && (!outlivedByGap(ticket, read) || paysLongLived(ticket, read, node))) {
         forks.add(node);
       }

@@ -11,6 +11,7 @@ import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
+import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Request;
 import dev.warmq.client.simulator.Baselines;
 import dev.warmq.client.simulator.ProviderModel;
@@ -96,9 +97,14 @@ final class VirtualRun implements Wire {
   CallLog log = entries -> {};
   Budget budget = new Budget(null, BigDecimal.ZERO);
   boolean prefillsInTurn;
+
+  /** The share of calls that land on a machine of their own. */
+  double strays;
+
   Ledger ledger;
   BigDecimal bill = BigDecimal.ZERO;
   int peakInFlight;
+  int peakInGroup;
   int throttled;
 
   private final Traits traits;
@@ -106,6 +112,9 @@ final class VirtualRun implements Wire {
   private final Map<List<Object>, ProviderModel> models = new HashMap<>();
   private final Map<Integer, Long> busyUntil = new HashMap<>();
   private final PriorityQueue<Due> due = new PriorityQueue<>(Comparator.comparingLong(Due::at));
+  private final Map<String, Hash> groups = new HashMap<>();
+  private final Map<Hash, Integer> inGroup = new HashMap<>();
+  private final Random random = new Random(1);
   private long now;
   private long waits;
 
@@ -159,6 +168,11 @@ final class VirtualRun implements Wire {
   public void send(String attemptId, int replica, Call call) {
     Sent seen = new Sent(now, replica, call);
     sent.add(seen);
+    Hash group = call.request().group();
+    if (group != null) {
+      groups.put(attemptId, group);
+      peakInGroup = Math.max(peakInGroup, inGroup.merge(group, 1, Integer::sum));
+    }
     Cause cause = fault.apply(seen);
     if (cause != null) {
       arrive(now + 5_000_000, attemptId, Reply.failed(cause, "injected"), null);
@@ -166,12 +180,13 @@ final class VirtualRun implements Wire {
     }
     Provider real = truth.apply(now);
     long start = prefillsInTurn ? Math.max(now, busyUntil.getOrDefault(replica, 0L)) : now;
+    int machine = random.nextDouble() < strays ? -sent.size() : replica;
     Verdict verdict =
         models
             .computeIfAbsent(
                 List.of(real, prefillsInTurn ? replica : 0),
                 unused -> new ProviderModel(real.cache(), real.limits(), traits))
-            .call(call.request().segments(), call.marks(), call.routingKey(), replica, start);
+            .call(call.request().segments(), call.marks(), call.routingKey(), machine, start);
     if (verdict instanceof Verdict.Served served) {
       busyUntil.put(replica, served.firstTokenAt());
       bill = bill.add(real.prices().cost(served.billed()));
@@ -194,7 +209,9 @@ final class VirtualRun implements Wire {
     now = Math.max(now, due.isEmpty() ? until : Math.min(until, due.element().at()));
     List<Arrival> arrivals = new ArrayList<>();
     while (!due.isEmpty() && due.element().at() <= now) {
-      arrivals.add(due.remove().arrival());
+      Arrival arrival = due.remove().arrival();
+      inGroup.computeIfPresent(groups.remove(arrival.attemptId()), (group, calls) -> calls - 1);
+      arrivals.add(arrival);
     }
     return arrivals;
   }
