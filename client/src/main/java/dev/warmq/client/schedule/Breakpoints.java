@@ -26,6 +26,7 @@ final class Breakpoints {
 
   // Token counts are estimates, and a breakpoint under the minimum costs nothing.
   private static final double MINIMUM_SLACK = 1.3;
+  private static final int BLOCK_TOKENS = 128;
   private static final double LEAST_GAIN = 0.005;
   private static final double SAFE_LIFETIME = 0.9;
 
@@ -50,6 +51,13 @@ final class Breakpoints {
   long lifetime(Node node) {
     Duration longTtl = terms.longTtl();
     return (node.longLived && longTtl != null ? longTtl : terms.ttl()).toNanos();
+  }
+
+  /** The tokens that reading an entry takes off a call, allowing for the minimum and for blocks. */
+  long surelyCached(@Nullable Node read) {
+    long tokens = read == null ? 0 : (long) (read.bytes / pace.bytesPerToken());
+    long whole = areExplicit() ? tokens : tokens - BLOCK_TOKENS;
+    return whole < terms.minTokens() ? 0 : whole;
   }
 
   /** The prefixes beyond {@code read} at which a later call would find this one's entry. */

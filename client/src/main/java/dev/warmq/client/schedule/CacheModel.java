@@ -9,24 +9,25 @@ import dev.warmq.client.provider.Usage;
  * <p>The first read of an entry after a pause is a trial. Where earlier hits prove its age and its
  * reuse distance, the other readers go with it; otherwise it goes alone, as a scout, so that being
  * wrong costs one call. A run starts with one group open, where a miss can only mean a commit lag,
- * and then widens, where a miss means eviction. Too many misses on proven ground mean that the
- * provider has changed, and the learning starts over.
+ * and then widens, where a miss means eviction. Misses count only beyond those that the provider
+ * shows on entries known to be there. If narrowing does not end them, the learning starts over.
  */
 final class CacheModel {
   /**
    * The conditions of one read.
    *
-   * @param age the time since the write, for an entry never read before
+   * @param age the time since the write, or {@link #LONG_AGO} for an entry that has been read
    * @param alone whether little else has been sent since the entry's last use
    */
-  record Trial(long age, long distance, boolean alone, boolean scout, int epoch) {}
+  record Trial(long age, long distance, boolean alone, boolean scout, int epoch, int narrowings) {}
 
   static final long LONG_AGO = Long.MAX_VALUE / 2;
 
   private static final double USABLE_CAPACITY = 0.9;
-  private static final double NOISE_MEMORY = 0.98;
-  private static final double TOLERATED_MISSES = 0.05;
-  private static final double FIRST_ALARM = 1.5;
+  private static final double MEMORY = 0.98;
+  private static final double NOISE_MEMORY = 400;
+  private static final double ERODED_SHARE = 0.15;
+  private static final double FIRST_ALARM = 4;
 
   private final CacheTerms terms;
   private final Pace pace;
@@ -37,7 +38,13 @@ final class CacheModel {
   private EvictionWindow window = new EvictionWindow();
   private int epoch;
 
-  private double noise;
+  // What the provider does even to an entry that is there: miss it, or serve less than all of it.
+  private double rereads = 8;
+  private double noise = 0.05;
+  private double shortfall = -1;
+
+  // Two running sums of the misses beyond the noise: one to narrow on, one to start over on.
+  private double doubt;
   private double surprise;
   private double alarm = FIRST_ALARM;
 
@@ -60,15 +67,20 @@ final class CacheModel {
     return lag.waitNanos();
   }
 
-  /** The reuse distance to stay within. */
-  double window() {
+  /** The reuse distance within which to keep an entry. */
+  double window(long scoutedAt) {
     if (isBlind()) {
       return statedCapacity();
     }
     if (!lag.isKnown()) {
       return 0;
     }
-    return Math.min(statedCapacity(), window.limit());
+    return Math.min(statedCapacity(), window.limit(scoutedAt));
+  }
+
+  /** Whether the window is the cache's own, rather than just how far we have looked. */
+  boolean isNarrow() {
+    return window.hasEdge() || window(0) == statedCapacity();
   }
 
   boolean isEvicted(long distance) {
@@ -80,9 +92,9 @@ final class CacheModel {
     return blindCalls == 0 || !billsWrites;
   }
 
-  Trial trial(long age, long distance, boolean alone) {
-    boolean proven = lag.isProven(age) && (alone || window.isProven(distance));
-    return new Trial(age, distance, alone, !proven && !isBlind(), epoch);
+  Trial trial(long age, long distance, boolean alone, long scoutedAt) {
+    boolean proven = lag.isProven(age) && (alone || window.isSafe(distance, scoutedAt));
+    return new Trial(age, distance, alone, !proven && !isBlind(), epoch, window.narrowings());
   }
 
   void replied(Usage usage) {
@@ -98,56 +110,74 @@ final class CacheModel {
     silent |= !lag.isKnown();
   }
 
-  /** Notes a read of an entry known to be there, whose misses are the provider's own doing. */
-  void reread(boolean hit) {
-    noise = noise * NOISE_MEMORY + (hit ? 0 : 1 - NOISE_MEMORY);
+  /** Notes a read of an entry known to be there. */
+  void reread(boolean found, long missingBytes) {
+    rereads = Math.min(NOISE_MEMORY, rereads + 1);
+    noise += ((found ? 0 : 1) - noise) / rereads;
+    if (found) {
+      shortfall = shortfall < 0 ? missingBytes : shortfall * MEMORY + missingBytes * (1 - MEMORY);
+    }
+  }
+
+  /** Whether eviction has begun to take the end of an entry that was found. */
+  boolean isEroded(Trial trial, long missingBytes, long ownBytes) {
+    return !trial.alone() && shortfall >= 0 && missingBytes > 2.5 * shortfall + ERODED_SHARE * ownBytes;
   }
 
   void hit(Trial trial, long missingBytes) {
+    if (trial.epoch() != epoch && !isBlind()) {
+      return;
+    }
     blindCalls = 0;
+    shortfall = shortfall < 0 ? missingBytes : shortfall;
     lag.hit(Math.min(trial.age(), longestLag));
-    window.hit(trial.distance() - missingBytes);
-    surprise = Math.max(0, surprise - noise - TOLERATED_MISSES);
-    alarm = Math.max(FIRST_ALARM, alarm * 0.999);
+    if (trial.narrowings() == window.narrowings()) {
+      window.hit(trial.distance());
+    }
+    doubt = Math.max(0, doubt - byChance());
+    if (!trial.scout() && trial.age() < LONG_AGO) {
+      surprise = Math.max(0, surprise - byChance() - 0.3);
+      alarm = Math.max(FIRST_ALARM, alarm * 0.999);
+    }
   }
 
   /** Returns whether the entry is thought to be on its way still, rather than lost. */
-  boolean missed(Trial trial, long latency) {
+  boolean missed(Trial trial, boolean partly, long latency) {
     if (trial.epoch() != epoch || isBlind()) {
       return false;
     }
-    if (!trial.scout()) {
-      surprised();
-      return false;
-    }
-    if (trial.alone() && !lag.isKnown()) {
-      lag.missed(Math.min(trial.age(), longestLag), latency);
+    boolean firstRead = trial.age() < LONG_AGO && !partly;
+    if (firstRead && !lag.isProven(trial.age()) && (trial.alone() || lag.isKnown())) {
+      lag.missed(trial.age(), latency);
       giveUpIfHopeless(trial.age(), latency);
       return true;
     }
-    if (lag.isKnown() && !lag.isProven(trial.age())) {
-      lag.missed(trial.age(), latency);
-      return true;
+    double slack = Math.min(5, 40 * noise);
+    if (!trial.alone() && trial.narrowings() == window.narrowings()) {
+      doubt += 1 - byChance();
+      if (doubt > 0.5 + slack) {
+        doubt = 0;
+        window.missed(trial.distance());
+      }
     }
-    if (!window.isProven(trial.distance())) {
-      window.missed(trial.distance());
-    }
-    return false;
-  }
-
-  private void surprised() {
-    surprise += 1 - noise - TOLERATED_MISSES;
-    if (surprise > alarm + 20 * noise) {
+    surprise += firstRead && !trial.scout() ? 0.7 - byChance() : 0;
+    if (surprise > alarm + slack) {
       // Each false alarm makes the next less likely.
       alarm *= 2;
       startOver();
     }
+    return false;
+  }
+
+  /** The share of trials that may miss for no reason: either the write or the read can stray. */
+  private double byChance() {
+    return Math.min(0.7, 0.01 + 2.5 * noise);
   }
 
   /** A provider that never caches must not be waited for; it gets another chance later. */
   private void giveUpIfHopeless(long age, long latency) {
     double latencies = latenciesToSearch * (billsWrites ? 8 : 1);
-    if (age >= Math.min(longestLag, latencies * latency)) {
+    if (!lag.isKnown() && age >= Math.min(longestLag, latencies * latency)) {
       blindCalls = nextBlindCalls;
       nextBlindCalls *= 4;
       latenciesToSearch *= 2;

@@ -8,6 +8,7 @@ final class CommitLag {
 
   private final long longest;
   private long wait;
+  private long waitBeforeRetest;
   private long provenAge = NEVER;
   private long hits;
   private long retestAt = FIRST_RETEST;
@@ -37,13 +38,14 @@ final class CommitLag {
     // A chance miss looks like a lag too, so now and then try without most of the wait.
     if (++hits == retestAt) {
       retestAt *= 4;
+      waitBeforeRetest = wait;
       wait /= 4;
     }
   }
 
   void missed(long age, long latency) {
-    long longer = Math.min(longest, age + Math.max(age, latency) / 2);
-    wait = isKnown() ? safeWait() : Math.max(wait, longer);
+    long longer = age + Math.max(age, latency) / 2;
+    wait = Math.min(safeWait(), Math.max(Math.max(wait, waitBeforeRetest), longer));
   }
 
   private long safeWait() {

@@ -9,8 +9,9 @@ package dev.warmq.client.schedule;
 final class Congestion {
   private static final double MEMORY = 0.999;
   private static final double FEWEST_CALLS = 8;
+  private static final double HEADROOM = 1.25;
   private static final double CONVINCING = 5;
-  private static final double LEAST_EXPLAINED = 0.4;
+  private static final double LEAST_EXPLAINED = 0.2;
 
   private static final int AHEAD = 0;
   private static final int OWN = 1;
@@ -47,10 +48,10 @@ final class Congestion {
       enough = Double.POSITIVE_INFINITY;
       return;
     }
-    // Text that takes twice as long to prefill as an unhindered call takes keeps the replica busy.
+    // Text that takes as long to prefill as an unhindered call takes keeps the replica busy.
     double nanosPerByte = together / ahead;
     double unhindered = Math.max(0, mean[LATENCY] - nanosPerByte * mean[AHEAD]);
-    enough = 2 * unhindered / nanosPerByte;
+    enough = HEADROOM * unhindered / nanosPerByte;
   }
 
   /** How two measures vary together once the call's own size is allowed for. */

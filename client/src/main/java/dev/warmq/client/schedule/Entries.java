@@ -25,7 +25,7 @@ final class Entries {
   private static final double ALONE = 1.5;
 
   final List<Ticket> released = new ArrayList<>();
-  final Residency residency = new Residency();
+  final Residency residency;
 
   private final CacheTerms terms;
   private final CacheModel model;
@@ -34,8 +34,9 @@ final class Entries {
   private final PriorityQueue<Node> settling =
       new PriorityQueue<>(Comparator.comparingLong(node -> node.readableAt));
 
-  Entries(CacheTerms terms, CacheModel model, Breakpoints breakpoints) {
+  Entries(CacheTerms terms, Pace pace, CacheModel model, Breakpoints breakpoints) {
     this.terms = terms;
+    this.residency = new Residency(pace);
     this.model = model;
     this.breakpoints = breakpoints;
   }
@@ -74,9 +75,7 @@ final class Entries {
     }
     if (now - node.refreshedAt >= breakpoints.lifetime(node) * TRUSTED_LIFETIME) {
       lose(node, Miss.EXPIRED);
-    } else if (model.isEvicted(residency.worstDistance(node))
-        && !isAlone(node)
-        && model.isEvicted(residency.distance(node))) {
+    } else if (model.isEvicted(residency.distance(node)) && !isAlone(node)) {
       lose(node, Miss.UNEXPECTED);
     } else if (!node.confirmed && now < node.writtenAt + model.lagNanos()) {
       node.readableAt = node.writtenAt + model.lagNanos();
@@ -111,6 +110,7 @@ final class Entries {
       node.base = cached;
       node.longLived = choice.writesLong();
       node.confirmed = false;
+      node.scoutedAt = 0;
       node.telling = true;
       cached = node.bytes;
     }
@@ -123,7 +123,7 @@ final class Entries {
     turn.holds = holds;
     dropClaims(turn.ticket);
     choice.refreshed().forEach(node -> node.refreshedAt = now);
-    residency.passed(breakpoints.areExplicit() ? 0 : turn.ticket.bytes - cached);
+    residency.retire(breakpoints.areExplicit() ? 0 : turn.ticket.bytes - cached, now);
     for (int level = turn.ticket.path.size() - 1; level >= 0; level--) {
       Node node = turn.ticket.path.get(level);
       node.unsent--;
@@ -193,12 +193,17 @@ final class Entries {
 
   /** Returns whether the other readers must wait for the result. */
   private boolean beginTrial(Turn turn, Node read, long now) {
-    if (!read.telling || read.onTrial || turn.opensRoute) {
+    if (!read.telling || turn.opensRoute) {
+      return false;
+    }
+    if (read.trial != null) {
+      turn.behind = read.trial;
       return false;
     }
     long age = read.confirmed ? CacheModel.LONG_AGO : now - read.writtenAt;
-    CacheModel.Trial trial = model.trial(age, residency.distance(read), isAlone(read));
-    read.onTrial = true;
+    CacheModel.Trial trial = model.trial(age, residency.distance(read), isAlone(read), read.confirmed ? read.scoutedAt : 0);
+    read.trial = trial;
+    read.scoutedAt = trial.scout() ? trial.distance() : 0;
     turn.trial = trial;
     return trial.scout();
   }
@@ -206,23 +211,25 @@ final class Entries {
   private void endTrial(Turn turn) {
     Node read = turn.choice.read();
     if (read != null && turn.trial != null) {
-      read.onTrial = false;
+      read.trial = null;
     }
   }
 
   private void learn(Turn turn, Node read, Reading reading, long now) {
     boolean found = reading.found(read);
+    long missing = reading.missingBytes(read);
     CacheModel.Trial trial = turn.trial;
     if (trial == null) {
-      if (read.confirmed && read.telling && !turn.opensRoute) {
-        model.reread(found);
+      if (turn.behind != null && turn.behind == read.passedTrial) {
+        model.reread(found, missing);
       }
       return;
     }
-    read.confirmed = found;
-    if (found) {
-      model.hit(trial, reading.missingBytes(read));
-    } else if (!model.missed(trial, now - turn.startedAt) && trial.scout()) {
+    read.confirmed = found && !model.isEroded(trial, missing, read.ownBytes());
+    if (read.confirmed) {
+      read.passedTrial = trial;
+      model.hit(trial, missing);
+    } else if (!model.missed(trial, found, now - turn.startedAt) && trial.scout()) {
       read.writtenAt = now;
     }
   }

@@ -34,6 +34,7 @@ final class Lane {
   private static final double OVERDUE = 2;
   private static final double STRAGGLING = 5;
   private static final double FIRST_STRAGGLER_NANOS = 30e9;
+  private static final int MOST_ROUNDS_IN_HAND = 6;
   private static final int FAILURES_TO_YIELD = 2;
 
   final int replica;
@@ -54,7 +55,10 @@ final class Lane {
   private long orders;
   private int inFlight;
   private int leadersInFlight;
+  private long leadersServed;
   private long freshInFlight;
+  private long nextLeaderAt;
+  private boolean draining;
   private long latestServedStart;
 
   Lane(int replica, Shared shared) {
@@ -63,7 +67,7 @@ final class Lane {
     this.pace = shared.pace();
     Scheduler.Setup setup = shared.setup();
     this.tree = new PrefixTree(shared.breakpoints().areExplicit() ? setup.canMark() : role -> true);
-    this.entries = new Entries(setup.cache(), shared.model(), shared.breakpoints());
+    this.entries = new Entries(setup.cache(), pace, shared.model(), shared.breakpoints());
     this.ttl = setup.cache().ttl().toNanos();
   }
 
@@ -100,7 +104,9 @@ final class Lane {
       return true;
     }
     sort(now);
-    return leaders.isEmpty() && !hasSupply(IDLE_SUPPLY, readers.size(), now);
+    return unsent.size() < MOST_ROUNDS_IN_HAND * slots
+        && leaders.isEmpty()
+        && !hasSupply(IDLE_SUPPLY, readers.size(), now);
   }
 
   /** Gives up every unsent ticket, in order. The lane must get no more calls. */
@@ -112,9 +118,10 @@ final class Lane {
     return tickets;
   }
 
-  long wakeAt() {
+  long wakeAt(long now) {
     long retry = retries.isEmpty() ? Long.MAX_VALUE : retries.element().retryAt;
-    return Math.min(retry, entries.nextSettled());
+    long leader = nextLeaderAt > now ? nextLeaderAt : Long.MAX_VALUE;
+    return Math.min(leader, Math.min(retry, entries.nextSettled()));
   }
 
   @Nullable Turn next(long now, Predicate<Turn> admit) {
@@ -128,13 +135,13 @@ final class Lane {
     Node endangered = null;
     if (!leaders.isEmpty() && needsLeader(now)) {
       Turn leader = plan(leaders.first(), now);
-      endangered = endangeredBy(leader);
-      if (endangered == null && start(leader, admit) != null) {
+      endangered = awaitedBy(leader, now);
+      if (endangered == null && now >= nextLeaderAt && start(leader, admit) != null) {
         return leader;
       }
     }
     if (reader != null) {
-      endangered = isMostlyRead(reader) ? null : endangeredBy(reader);
+      endangered = isMostlyRead(reader) ? null : endangeredBy(reader, false);
       if (endangered == null) {
         return start(reader, admit);
       }
@@ -149,6 +156,7 @@ final class Lane {
     leadersInFlight -= turn.isReader() ? 0 : 1;
     freshInFlight -= turn.freshBytes();
     if (served) {
+      leadersServed += turn.isReader() ? 0 : 1;
       latestServedStart = Math.max(latestServedStart, turn.startedAt);
       shared.congestion().served(turn.freshAhead, turn.freshBytes(), now - turn.startedAt);
       entries.served(turn, usage, now);
@@ -282,7 +290,9 @@ final class Lane {
    * every open group is one more that can expire or be evicted.
    */
   private boolean needsLeader(long now) {
-    if (leadersInFlight > 1 && freshInFlight > shared.congestion().enough()) {
+    // Leaders at most double with each round, which gives a queue the time to show itself.
+    if (leadersInFlight > leadersServed + 1
+        || (leadersInFlight > 1 && freshInFlight > shared.congestion().enough())) {
       return false;
     }
     if (readers.isEmpty()) {
@@ -301,8 +311,9 @@ final class Lane {
   }
 
   private boolean hasSupply(double margin, int ready, long now) {
-    double missing =
-        margin * (inFlight + 1) * pace.readersPerWarmUp(shared.model().lagNanos()) - ready;
+    double rounds =
+        shared.setup().cache().leaders() * pace.readersPerWarmUp(shared.model().lagNanos());
+    double missing = margin * (inFlight + 1) * rounds - ready;
     for (Node node : entries.held()) {
       if (missing <= 0) {
         break;
@@ -324,17 +335,36 @@ final class Lane {
         || (read != null && 2 * read.bytes > turn.ticket.bytes);
   }
 
+  /**
+   * The open entry that a leader must wait for. Once a narrow window is full, the next leaders wait
+   * until all its groups have gone and then go together: in a steady flow, half of the cache would
+   * hold groups that are finished.
+   */
+  private @Nullable Node awaitedBy(Turn leader, long now) {
+    Node awaited = endangeredBy(leader, draining);
+    if (draining && awaited == null) {
+      nextLeaderAt = now + pace.overtakingNanos() + 1;
+    }
+    draining = awaited != null && goesInWaves() && (draining || readers.isEmpty());
+    return awaited;
+  }
+
+  /** A replica that queues would stand idle between waves. */
+  private boolean goesInWaves() {
+    return shared.model().isNarrow() && Double.isInfinite(shared.congestion().enough());
+  }
+
   /** The open entry that this call's new text could push out of the cache, if any. */
-  private @Nullable Node endangeredBy(Turn turn) {
+  private @Nullable Node endangeredBy(Turn turn, boolean any) {
     if (inFlight == 0 && entries.held().isEmpty() && (readers.isEmpty() || turn.isReader())) {
       return null;
     }
-    long fresh = turn.freshBytes();
     for (Node node : entries.residency.open()) {
-      if (node.telling && !turn.ticket.passes(node)) {
-        return entries.residency.worstDistance(node) + fresh > shared.model().window()
-            ? node
-            : null;
+      long distance = entries.residency.distance(node) + turn.freshBytes();
+      if (node.telling
+          && (any || distance > shared.model().window(node.scoutedAt))
+          && !turn.ticket.passes(node)) {
+        return node;
       }
     }
     return null;
@@ -343,6 +373,7 @@ final class Lane {
   private Turn plan(Ticket ticket, long now) {
     Breakpoints.Choice choice = shared.breakpoints().choose(ticket, entries.deepest(ticket, now));
     Turn turn = new Turn(this, ticket, choice, pace.bytesPerToken(), now);
+    turn.cachedTokens = shared.breakpoints().surelyCached(choice.read());
     Set<Hash> spanning = shared.setup().spanning();
     if (!spanning.isEmpty()) {
       turn.clusterWrites =

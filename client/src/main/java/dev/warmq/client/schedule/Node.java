@@ -59,7 +59,12 @@ final class Node {
   /** Whether it has been read since it was written. */
   boolean confirmed;
 
-  boolean onTrial;
+  CacheModel.@Nullable Trial trial;
+  CacheModel.@Nullable Trial passedTrial;
+
+  /** The reuse distance of its latest trial, if that was a scout. */
+  long scoutedAt;
+
   Miss whyCold = Miss.FIRST_USE;
 
   long busySince;

@@ -10,6 +10,7 @@ final class Pace {
   // Dense on purpose: until a reply corrects it, it errs towards caching and towards the limits.
   private static final double FIRST_BYTES_PER_TOKEN = 2.5;
   private static final double MEMORY = 0.9;
+  private static final double OVERTAKING = 0.15;
   private static final double SLOWEST_LEADER = 16;
 
   private final double nanosPerRequest;
@@ -68,9 +69,18 @@ final class Pace {
     return leaderNanos == 0 ? readerNanos : leaderNanos * Math.max(1, promptBytes / leaderBytes);
   }
 
+  /** Calls sent closer together than this may arrive in either order. */
+  long overtakingNanos() {
+    return (long) (readerNanos() * OVERTAKING);
+  }
+
+  private double readerNanos() {
+    return readerNanos == 0 ? leaderNanos : readerNanos;
+  }
+
   /** How many readers one slot gets through while a new prefix becomes readable. */
   double readersPerWarmUp(long lagNanos) {
-    double reader = readerNanos == 0 ? leaderNanos : readerNanos;
+    double reader = readerNanos();
     if (reader == 0) {
       return 1;
     }

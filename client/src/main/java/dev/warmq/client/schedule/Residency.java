@@ -1,38 +1,52 @@
 package dev.warmq.client.schedule;
 
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
  * Follows a replica's least-recently-used order. An entry survives while its reuse distance, the
  * distinct text touched since its last use, fits in the cache. Entries that still have readers to
- * come are open; all other text only counts as a total.
+ * come are open; all other text is retired, and only counts as a total.
  */
 final class Residency {
+  private record Retired(long at, long bytes) {}
+
+  private final Pace pace;
   private final NavigableSet<Node> open = new TreeSet<>(Comparator.comparingLong(n -> n.touch));
+  private final Deque<Retired> justRetired = new ArrayDeque<>();
   private long openBytes;
   private long retiredBytes;
+  private long surelyRetiredBytes;
   private long touches;
+
+  Residency(Pace pace) {
+    this.pace = pace;
+  }
 
   /** The open entries, least recently used first. */
   NavigableSet<Node> open() {
     return open;
   }
 
-  /** Notes text that entered the cache and that nothing will read. */
-  void passed(long bytes) {
+  /** Notes text that is in the cache and that nothing will read. */
+  void retire(long bytes, long now) {
     retiredBytes += bytes;
+    justRetired.add(new Retired(now, bytes));
+    double horizon = now - pace.overtakingNanos();
+    while (!justRetired.isEmpty() && justRetired.element().at() < horizon) {
+      surelyRetiredBytes += justRetired.remove().bytes();
+    }
   }
 
   void touch(Node node, long now) {
     close(node);
     node.touch = ++touches;
     node.touchedAt = now;
-    if (node.unsent == 0) {
-      retiredBytes += node.ownBytes();
-    }
-    node.retiredAtTouch = retiredBytes;
+    retire(node.unsent == 0 ? node.ownBytes() : 0, now);
+    node.retiredAtTouch = surelyRetiredBytes;
     reopen(node);
   }
 
@@ -49,16 +63,8 @@ final class Residency {
     }
   }
 
+  /** The entry's reuse distance, taking it that every other open entry is used before it. */
   long distance(Node node) {
-    long distance = node.ownBytes() + retiredBytes - node.retiredAtTouch;
-    for (Node later : open.tailSet(node, false)) {
-      distance += later.ownBytes();
-    }
-    return distance;
-  }
-
-  /** The entry's distance if every other open entry is used before it. */
-  long worstDistance(Node node) {
     return openBytes + retiredBytes - node.retiredAtTouch;
   }
 }

@@ -160,7 +160,7 @@ public final class Scheduler {
   public long wakeAt(long now) {
     long wake = now + Math.min(LONGEST_NAP, setup.cache().ttl().toNanos() / 20);
     for (Replica replica : replicas) {
-      long due = replica.lane().wakeAt();
+      long due = replica.lane().wakeAt(now);
       wake = due > now ? Math.min(wake, due) : wake;
     }
     return wake;

@@ -18,6 +18,10 @@ public final class Turn {
   List<Node> holds = List.of();
 
   CacheModel.@Nullable Trial trial;
+
+  /** The trial of the same entry that was in flight when it started. */
+  CacheModel.@Nullable Trial behind;
+
   GroupGates.@Nullable Route route;
   List<Hash> clusterWrites = List.of();
 
@@ -26,6 +30,8 @@ public final class Turn {
 
   /** The fresh bytes that its lane had in flight when it started. */
   long freshAhead;
+
+  long cachedTokens;
 
   Turn(Lane lane, Ticket ticket, Breakpoints.Choice choice, double bytesPerToken, long now) {
     this.lane = lane;
@@ -75,9 +81,9 @@ public final class Turn {
     return (long) Math.ceil(ticket.bytes / bytesPerToken);
   }
 
-  /** An estimate of those that the cache will serve. */
+  /** A low estimate of those that the cache will serve. */
   public long cachedTokens() {
-    return (long) ((ticket.bytes - freshBytes()) / bytesPerToken);
+    return cachedTokens;
   }
 
   /** The prefixes that it writes and other dispatchers need too, so one of them should go first. */

@@ -94,7 +94,7 @@ class SchedulingTest {
   @Test
   void keepsAnEntryAliveBehindALeaderThatOutlastsIt() {
     VirtualRun run = new VirtualRun(EXPLICIT, Traits.typical(), DOCUMENTS);
-    run.extraNanos = sent -> run.sent.size() % 97 == 0 ? 400 * SECOND : 0;
+    run.extraNanos = sent -> sent.call().request().hash().low() % 97 == 0 ? 400 * SECOND : 0;
 
     assertThat(run.run().billRatio()).isLessThan(1.001);
   }
@@ -121,8 +121,10 @@ class SchedulingTest {
   void learnsAnUnstatedCapacity() {
     VirtualRun run =
         new VirtualRun(AUTOMATIC, Traits.typical(), DOCUMENTS)
-            .butReally(AUTOMATIC.cache(CACHE + ", capacity_tokens: 25000"))
-            .run();
+            .butReally(AUTOMATIC.cache(CACHE + ", capacity_tokens: 25000"));
+    run.overtakingNanos = SECOND / 20;
+
+    run.run();
 
     assertThat(run.billRatio()).isLessThan(1.04);
     assertThat(run.timeRatio()).isLessThan(2);

@@ -83,6 +83,8 @@ final class VirtualRun implements Wire {
 
   private record Due(long at, Arrival arrival) {}
 
+  private record Travelling(long at, int number, String attemptId, Sent sent) {}
+
   private static final long MOST_WAITS = 20_000_000;
 
   final List<Attempt> attempts = new ArrayList<>();
@@ -101,6 +103,9 @@ final class VirtualRun implements Wire {
   /** The share of calls that land on a machine of their own. */
   double strays;
 
+  /** Calls take up to this long to reach the provider, and so overtake each other. */
+  long overtakingNanos;
+
   Ledger ledger;
   BigDecimal bill = BigDecimal.ZERO;
   int peakInFlight;
@@ -115,6 +120,9 @@ final class VirtualRun implements Wire {
   private final Map<String, Hash> groups = new HashMap<>();
   private final Map<Hash, Integer> inGroup = new HashMap<>();
   private final Random random = new Random(1);
+  private final PriorityQueue<Travelling> travelling =
+      new PriorityQueue<>(
+          Comparator.comparingLong(Travelling::at).thenComparingInt(Travelling::number));
   private long now;
   private long waits;
 
@@ -173,6 +181,14 @@ final class VirtualRun implements Wire {
       groups.put(attemptId, group);
       peakInGroup = Math.max(peakInGroup, inGroup.merge(group, 1, Integer::sum));
     }
+    long delay = overtakingNanos == 0 ? 0 : random.nextLong(overtakingNanos);
+    travelling.add(new Travelling(now + delay, sent.size(), attemptId, seen));
+    peakInFlight = Math.max(peakInFlight, due.size() + travelling.size());
+  }
+
+  private void serve(String attemptId, Sent seen) {
+    Call call = seen.call();
+    int replica = seen.replica();
     Cause cause = fault.apply(seen);
     if (cause != null) {
       arrive(now + 5_000_000, attemptId, Reply.failed(cause, "injected"), null);
@@ -180,7 +196,7 @@ final class VirtualRun implements Wire {
     }
     Provider real = truth.apply(now);
     long start = prefillsInTurn ? Math.max(now, busyUntil.getOrDefault(replica, 0L)) : now;
-    int machine = random.nextDouble() < strays ? -sent.size() : replica;
+    int machine = random.nextDouble() < strays ? -1 - random.nextInt(1 << 30) : replica;
     Verdict verdict =
         models
             .computeIfAbsent(
@@ -206,7 +222,12 @@ final class VirtualRun implements Wire {
   @Override
   public List<Arrival> await(long until) {
     waits++;
-    now = Math.max(now, due.isEmpty() ? until : Math.min(until, due.element().at()));
+    while (!travelling.isEmpty() && travelling.element().at() <= Math.max(now, wake(until))) {
+      Travelling call = travelling.remove();
+      now = Math.max(now, call.at());
+      serve(call.attemptId(), call.sent());
+    }
+    now = Math.max(now, wake(until));
     List<Arrival> arrivals = new ArrayList<>();
     while (!due.isEmpty() && due.element().at() <= now) {
       Arrival arrival = due.remove().arrival();
@@ -216,8 +237,11 @@ final class VirtualRun implements Wire {
     return arrivals;
   }
 
+  private long wake(long until) {
+    return due.isEmpty() ? until : Math.min(until, due.element().at());
+  }
+
   private void arrive(long at, String attemptId, Reply reply, Integer status) {
     due.add(new Due(at, new Arrival(attemptId, reply, status, (at - now) / 1_000_000)));
-    peakInFlight = Math.max(peakInFlight, due.size());
   }
 }
