@@ -9,6 +9,7 @@ final class Bucket {
   private double perNano = Double.POSITIVE_INFINITY;
   private double level;
   private long filledAt;
+  private long fullAt;
 
   Bucket(double burstSeconds) {
     burstNanos = burstSeconds * 1e9;
@@ -37,11 +38,22 @@ final class Bucket {
     return (long) Math.ceil(Math.max(0, Math.min(amount, size()) - level) / perNano - 1);
   }
 
-  /** Takes an amount, or gives a negative one back. */
   void take(double amount, long now) {
     if (isLimited()) {
       fill(now);
-      level = Math.min(size(), level - amount);
+      fullAt = waitNanos(size(), now) <= 0 ? now : fullAt;
+      level -= amount;
+    }
+  }
+
+  /**
+   * Corrects what was taken at an earlier time. If the bucket has been full since, the provider's
+   * overflowed, and what we took too much is gone.
+   */
+  void correct(double more, long takenAt, long now) {
+    if (isLimited() && (more > 0 || fullAt <= takenAt)) {
+      fill(now);
+      level = Math.min(size(), level - more);
     }
   }
 

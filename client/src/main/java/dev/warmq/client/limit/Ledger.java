@@ -172,7 +172,7 @@ public final class Ledger {
     if (ask.clusterWrites().stream().anyMatch(beingWritten::contains)) {
       return new Decision(Verdict.WAIT, POLL);
     }
-    Rates.Draw draw = rates.draw(ask);
+    Rates.Draw draw = rates.draw(ask, now);
     long tokenWait = tokenWait(holder, draw, now);
     if (tokenWait > 0) {
       return new Decision(Verdict.WAIT, tokenWait);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The limits a minute, counted as the provider counts them and corrected from its usage. */
 final class Rates {
   /** What one call took from the token buckets when it started. */
-  record Draw(long input, long output, int maxOutput) {}
+  record Draw(long input, long output, int maxOutput, long at) {}
 
   // A large request needs the provider's bucket full, which at the exact rate is a matter of luck.
   private static final double USABLE = 0.995;
@@ -25,12 +25,13 @@ final class Rates {
     adopt(Reply.Quota.UNSTATED, now);
   }
 
-  Draw draw(Permits.Ask ask) {
+  Draw draw(Permits.Ask ask, long now) {
     int cap = ask.maxOutputTokens();
     return new Draw(
         countedInput(ask.inputTokens(), ask.cachedTokens(), cap),
         usualOutput < 0 ? cap : (long) Math.ceil(usualOutput),
-        cap);
+        cap,
+        now);
   }
 
   long requestWait(long now) {
@@ -48,8 +49,9 @@ final class Rates {
   }
 
   void correct(Draw draw, Usage usage, long now) {
-    input.take(countedInput(usage.input(), usage.cached(), draw.maxOutput()) - draw.input(), now);
-    output.take(usage.output() - draw.output(), now);
+    long counted = countedInput(usage.input(), usage.cached(), draw.maxOutput());
+    input.correct(counted - draw.input(), draw.at(), now);
+    output.correct(usage.output() - draw.output(), draw.at(), now);
     usualOutput =
         usualOutput < 0
             ? usage.output()
@@ -58,8 +60,8 @@ final class Rates {
 
   /** For a call that the provider did not process. */
   void refund(Draw draw, long now) {
-    input.take(-draw.input(), now);
-    output.take(-draw.output(), now);
+    input.correct(-draw.input(), draw.at(), now);
+    output.correct(-draw.output(), draw.at(), now);
   }
 
   /** Keeps to the lower of the user's limits and those that the provider states. */

@@ -121,7 +121,9 @@ final class CacheModel {
 
   /** Whether eviction has begun to take the end of an entry that was found. */
   boolean isEroded(Trial trial, long missingBytes, long ownBytes) {
-    return !trial.alone() && shortfall >= 0 && missingBytes > 2.5 * shortfall + ERODED_SHARE * ownBytes;
+    return !trial.alone()
+        && shortfall >= 0
+        && missingBytes > 2.5 * shortfall + ERODED_SHARE * ownBytes;
   }
 
   void hit(Trial trial, long missingBytes) {

@@ -201,7 +201,9 @@ final class Entries {
       return false;
     }
     long age = read.confirmed ? CacheModel.LONG_AGO : now - read.writtenAt;
-    CacheModel.Trial trial = model.trial(age, residency.distance(read), isAlone(read), read.confirmed ? read.scoutedAt : 0);
+    CacheModel.Trial trial =
+        model.trial(
+            age, residency.distance(read), isAlone(read), read.confirmed ? read.scoutedAt : 0);
     read.trial = trial;
     read.scoutedAt = trial.scout() ? trial.distance() : 0;
     turn.trial = trial;

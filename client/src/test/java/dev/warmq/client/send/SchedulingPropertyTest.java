@@ -31,7 +31,8 @@ class SchedulingPropertyTest {
     Random random = new Random(seed * 0x9E3779B97F4A7C15L);
     List<Request> requests = Workloads.tree(seed, random.nextInt(200, 1200));
     Terms terms =
-        new Terms(random.nextBoolean(), 1, limits(random), "ttl: 5m, min_tokens: " + minimum(random));
+        new Terms(
+            random.nextBoolean(), 1, limits(random), "ttl: 5m, min_tokens: " + minimum(random));
     VirtualRun run = new VirtualRun(terms, traits(random), requests);
     double failing = random.nextBoolean() ? 0 : 0.15 * random.nextDouble();
     run.fault = call -> random.nextDouble() < failing ? Cause.UNAVAILABLE : null;
@@ -62,12 +63,14 @@ class SchedulingPropertyTest {
     Traits traits = traits(random).commitLag(Duration.ofMillis(random.nextInt(3) * 2000L));
     VirtualRun run =
         new VirtualRun(terms, random.nextInt(8) == 0 ? traits.neverCaching() : traits, requests)
-            .butReally(terms.cache(terms.cache() + ", capacity_tokens: " + (2000 << random.nextInt(10))));
+            .butReally(
+                terms.cache(terms.cache() + ", capacity_tokens: " + (2000 << random.nextInt(10))));
     Cause[] causes = {
       Cause.UNAVAILABLE, Cause.LOST, Cause.NOT_SENT, Cause.THROTTLED, Cause.TOO_LONG, Cause.INVALID
     };
     double failing = 0.3 * random.nextDouble();
-    run.fault = call -> random.nextDouble() < failing ? causes[random.nextInt(causes.length)] : null;
+    run.fault =
+        call -> random.nextDouble() < failing ? causes[random.nextInt(causes.length)] : null;
     run.extraNanos = call -> random.nextInt(50) == 0 ? random.nextLong(100_000_000_000L) : 0;
 
     run.run();
@@ -96,8 +99,12 @@ class SchedulingPropertyTest {
     return "concurrency: "
         + (1 << random.nextInt(8))
         + (random.nextInt(3) == 0 ? ", requests_per_minute: " + (1 << random.nextInt(12)) : "")
-        + (random.nextInt(3) == 0 ? ", input_tokens_per_minute: " + (10_000 << random.nextInt(9)) : "")
-        + (random.nextInt(5) == 0 ? ", output_tokens_per_minute: " + (500 << random.nextInt(9)) : "");
+        + (random.nextInt(3) == 0
+            ? ", input_tokens_per_minute: " + (10_000 << random.nextInt(9))
+            : "")
+        + (random.nextInt(5) == 0
+            ? ", output_tokens_per_minute: " + (500 << random.nextInt(9))
+            : "");
   }
 
   private static int minimum(Random random) {

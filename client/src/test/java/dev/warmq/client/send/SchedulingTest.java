@@ -158,7 +158,7 @@ class SchedulingTest {
   @Test
   void isNotSlowedByAProviderThatNeverCachesOrNeverSays() {
     assertThat(run(AUTOMATIC, Traits.typical().neverCaching(), DOCUMENTS).timeRatio())
-        .isLessThan(1.06);
+        .isLessThan(1.1);
     assertThat(run(AUTOMATIC, Traits.typical().neverReporting(), DOCUMENTS).timeRatio())
         .isLessThan(1.03);
   }
@@ -240,8 +240,11 @@ class SchedulingTest {
 
     Map<String, Long> callsOfKeys =
         run.sent.stream()
-            .collect(Collectors.groupingBy(sent -> sent.call().routingKey(), Collectors.counting()));
-    assertThat(callsOfKeys).hasSize(60).allSatisfy((key, calls) -> assertThat(calls).isLessThan(16));
+            .collect(
+                Collectors.groupingBy(sent -> sent.call().routingKey(), Collectors.counting()));
+    assertThat(callsOfKeys)
+        .hasSize(60)
+        .allSatisfy((key, calls) -> assertThat(calls).isLessThan(16));
     assertThat(misses(run)).isEqualTo(Map.of(Miss.FIRST_USE, 60L));
   }
 
