@@ -41,7 +41,7 @@ public record PriceRules(
   }
 
   /** The prices of one call. Without a time, they are those of the peak. */
-  Prices apply(Prices list, Tier tier, long inputTokens, @Nullable Instant time) {
+  public Prices apply(Prices list, Tier tier, long inputTokens, @Nullable Instant time) {
     Prices prices = list;
     if (longContext != null && inputTokens > longContext.aboveTokens()) {
       BigDecimal input = longContext.inputFactor();

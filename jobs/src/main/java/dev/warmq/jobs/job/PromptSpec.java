@@ -1,5 +1,7 @@
 package dev.warmq.jobs.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warmq.client.request.Region;
 import java.io.Serializable;
 import java.util.List;
@@ -63,6 +65,26 @@ public record PromptSpec(
       case SCHEMA, SYSTEM, EXAMPLES, CONTEXT, TASK ->
           templates(region).stream().flatMap(template -> template.columns().stream()).toList();
     };
+  }
+
+  /** The length of the text with which every prompt starts, up to the first value from a row. */
+  public long openingBytes() {
+    long bytes = 0;
+    for (Region region : Region.values()) {
+      if (templates(region).isEmpty()) {
+        bytes += fixedTexts(region).stream().mapToLong(text -> text.getBytes(UTF_8).length).sum();
+      }
+      for (Template template : templates(region)) {
+        bytes += template.literals().get(0).getBytes(UTF_8).length;
+        if (!template.columns().isEmpty()) {
+          return bytes;
+        }
+      }
+      if (!columns(region).isEmpty()) {
+        break;
+      }
+    }
+    return bytes;
   }
 
   /** The texts of a region that no row changes, in order. */

@@ -43,6 +43,11 @@ public record TreeStats(
       return (double) prefixBytes / count;
     }
 
+    /** The calls for which one of these is the longest prefix that an earlier call has sent. */
+    public double readers() {
+      return readBytes / meanPrefixBytes();
+    }
+
     Forks plus(Forks other) {
       return new Forks(
           count + other.count,
