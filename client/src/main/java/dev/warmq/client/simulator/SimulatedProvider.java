@@ -56,6 +56,11 @@ public final class SimulatedProvider implements AutoCloseable {
     return new SimulatedProvider(truth, traits);
   }
 
+  /** The identity under which any stand-in for this provider answers. */
+  public static String identityFor(Provider real) {
+    return StandIn.identity(real);
+  }
+
   /** The provider that points here. It has no key, and an identity that no real one can have. */
   public Provider provider() {
     return provider;

@@ -64,7 +64,11 @@ final class StandIn {
 
   /** The identity leaves out the ports, so that a simulated run resumes. */
   static Provider at(List<URI> replicas, Provider truth) {
-    return truth.withReplicas(replicas).withIdentity(IDENTITY.formatted(truth.identity()));
+    return truth.withReplicas(replicas).withIdentity(identity(truth));
+  }
+
+  static String identity(Provider truth) {
+    return IDENTITY.formatted(truth.identity());
   }
 
   private static @Nullable Long times(@Nullable Long rate, long speed) {

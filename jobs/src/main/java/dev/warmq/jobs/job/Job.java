@@ -25,6 +25,11 @@ public record Job(
     MetricsTargets metrics)
     implements Serializable {
 
+  public Job withPrompt(PromptSpec other) {
+    return new Job(
+        name, input, output, provider, budgetUsd, maxFailedShare, other, alerts, metrics);
+  }
+
   /** Throws {@code ConfigException} if that provider would refuse the answer schema. */
   public Job withProvider(Provider other) {
     AnswerSchema.checkFor(other, prompt.schemaJson());

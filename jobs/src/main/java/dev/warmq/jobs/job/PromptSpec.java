@@ -45,6 +45,24 @@ public record PromptSpec(
 
   public record Fields(List<String> columns, Order order) implements Serializable {}
 
+  public PromptSpec withChunks(Chunks other) {
+    return new PromptSpec(
+        version,
+        tools,
+        toolsColumn,
+        schemaJson,
+        system,
+        examples,
+        context,
+        historyColumn,
+        other,
+        fields,
+        task,
+        maxOutputTokens,
+        normalize,
+        budgets);
+  }
+
   /** A region's templates in the order in which they are sent; each makes one segment. */
   public List<Template> templates(Region region) {
     return switch (region) {

@@ -5,16 +5,16 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** Lazy iterators for the bodies of Spark tasks. */
-final class Iterators {
+public final class Iterators {
   private Iterators() {}
 
   @FunctionalInterface
-  interface Source<T> {
+  public interface Source<T> {
     /** The next element, or null at the end. */
     @Nullable T next();
   }
 
-  static <T> Iterator<T> generate(Source<T> source) {
+  public static <T> Iterator<T> generate(Source<T> source) {
     return new Iterator<>() {
       private @Nullable T ahead;
       private boolean ended;

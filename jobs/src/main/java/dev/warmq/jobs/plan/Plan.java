@@ -46,6 +46,16 @@ public final class Plan implements AutoCloseable {
     return Optional.ofNullable(sample);
   }
 
+  /** Covers the whole input, even if the plan is limited to a sample. */
+  public PlanStats wholeInput() {
+    return sample == null ? stats : sample.wholeInput();
+  }
+
+  /** The rows that were planned. Reading them does not run a caller's query again. */
+  public JavaRDD<InternalRow> input() {
+    return input;
+  }
+
   /** Every row of the input, sampled or not, in the input's order. */
   public JavaRDD<PlannedRow> rows() {
     return scan.skeletons().map(Skeleton::toRow);

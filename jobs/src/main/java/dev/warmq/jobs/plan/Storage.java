@@ -12,12 +12,12 @@ import org.apache.spark.storage.StorageLevel;
  * Persists records until it is closed. They are packed into large arrays, so that Spark has few
  * objects to measure and serialize, and the garbage collector few to trace.
  */
-final class Storage implements AutoCloseable {
+public final class Storage implements AutoCloseable {
   private static final int PACK_BYTES = 128 * 1024;
 
   private final List<JavaRDD<byte[]>> held = new ArrayList<>();
 
-  JavaRDD<byte[]> persist(String name, JavaRDD<byte[]> records) {
+  public JavaRDD<byte[]> persist(String name, JavaRDD<byte[]> records) {
     JavaRDD<byte[]> packs = records.mapPartitions(Storage::pack);
     held.add(packs.setName("warmq " + name).persist(StorageLevel.MEMORY_AND_DISK()));
     return packs.flatMap(Storage::unpack);

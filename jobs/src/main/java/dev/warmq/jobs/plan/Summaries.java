@@ -12,11 +12,11 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function2;
 
 /** Brings one summary of each partition to the driver, as bytes because Kryo refuses records. */
-final class Summaries {
+public final class Summaries {
   private Summaries() {}
 
   /** Runs a job. {@code summarize} gets a partition's index and its elements. */
-  static <T, S extends Serializable> List<S> collect(
+  public static <T, S extends Serializable> List<S> collect(
       JavaRDD<T> elements, Class<S> type, Function2<Integer, Iterator<T>, S> summarize) {
     return elements
         .mapPartitionsWithIndex(

@@ -1,7 +1,7 @@
 package dev.warmq.jobs.render;
 
 /** Ends the rendering of one row. It has no stack trace, since a million rows may fail. */
-final class BadRow extends RuntimeException {
+public final class BadRow extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   BadRow(String message) {

@@ -142,10 +142,6 @@ final class Parts {
 
   private Slot slot(String column) {
     return slots.computeIfAbsent(
-        column,
-        name ->
-            input.isTask(name)
-                ? new Questions(input.tasks(), schema.fieldIndex(Input.TASK))
-                : Slot.of(schema, schema.fieldIndex(name), name, prompt.normalize(), Memo.small()));
+        column, name -> Slot.named(input, schema, name, prompt.normalize()));
   }
 }

@@ -1,16 +1,24 @@
 package dev.warmq.jobs.render;
 
+import dev.warmq.jobs.job.Input;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a prompt inserts, bound to its place in the row. */
-interface Slot {
+public interface Slot {
   /** Null for a null or NaN. */
   byte @Nullable [] text(InternalRow row);
 
   /** Fails the row for a null or NaN. */
   byte[] requiredText(InternalRow row);
+
+  /** What a job's template or field means by this name. */
+  static Slot named(Input input, StructType schema, String name, boolean normalize) {
+    return input.isTask(name)
+        ? new Questions(input.tasks(), schema.fieldIndex(Input.TASK))
+        : of(schema, schema.fieldIndex(name), name, normalize, Memo.small());
+  }
 
   /**
    * A column, or a field of a struct.

@@ -99,7 +99,7 @@ public final class Summaries {
             .toList());
   }
 
-  static String shortened(String text, int most) {
+  public static String shortened(String text, int most) {
     return text.codePointCount(0, text.length()) <= most
         ? text
         : text.substring(0, text.offsetByCodePoints(0, most)) + "...";

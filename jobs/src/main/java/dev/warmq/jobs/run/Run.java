@@ -5,6 +5,7 @@ import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.simulator.SimulatedProvider;
+import dev.warmq.jobs.advice.Advisor;
 import dev.warmq.jobs.estimate.Estimator;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
@@ -174,6 +175,7 @@ public final class Run {
 
   private void announce(Plan plan, Forecast forecast) {
     Notices.buyingAgain(job, plan.stats(), forecast, earlier).ifPresent(notes::add);
+    notes.addAll(Advisor.costly(job, plan, tasks.schema(), earlier));
     notes.forEach(controls::say);
     if (plan.stats().toSend() > 0) {
       controls.say(Notices.start(plan.stats(), forecast));
@@ -193,7 +195,7 @@ public final class Run {
   private Outcome finish(Ending ending, Monitor monitor) throws IOException {
     workspace.recordCalls();
     Plan plan = ending.plan();
-    long rows = plan.sample().map(sample -> sample.wholeInput()).orElse(plan.stats()).rows();
+    long rows = plan.wholeInput().rows();
     RowLayout layout = new RowLayout(tasks.carriedSchema(), tasks.keyWidth());
     Results results = new Results(journal, plan.rows(), rows, layout, ending.settlement());
     ResultCounts counts =
