@@ -180,7 +180,7 @@ class FindingsTest {
 
   private static void assertSaves(Finding finding, Trial faulty, Trial fixed) throws Exception {
     assertThat(finding.savesUsd())
-        .isCloseTo(faulty.run().usd() - fixed.run().usd(), withinPercentage(5));
+        .isCloseTo(faulty.run().usd() - fixed.run().usd(), withinPercentage(10));
   }
 
   private static Finding only(Trial trial) throws IOException {

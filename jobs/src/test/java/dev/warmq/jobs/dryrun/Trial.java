@@ -107,7 +107,7 @@ public record Trial(Job job, Tasks tasks) {
               new RunOptions(sample, true, false, null),
               new Controls(new Monitor.Display(out, false)));
       return new Charge(
-          simulator.books().bill().cost().doubleValue(),
+          simulator.books().bill().doubleValue(),
           outcome.summary(),
           printed.toString(StandardCharsets.UTF_8));
     }
