@@ -27,7 +27,7 @@ import org.apache.spark.sql.types.StructType;
  * <p>One pass reduces the rows to digests. Facts about the columns suggest edits, and each is then
  * judged only by its price: the digests are rendered as if it had been made. Faults hide each other
  * (nothing behind a timestamp is shared, in whatever order), so all edits start out applied, and
- * those that add too little to the rest are dropped one by one.
+ * those that add too little to the rest are dropped.
  */
 public final class Advisor {
   /** The part of the bill that an edit must save. It is well above the sketches' error. */
@@ -115,9 +115,17 @@ public final class Advisor {
       if (weak.isEmpty()) {
         return;
       }
-      // A harmful edit can make good ones look useless, so it goes first.
       Edit worst = Collections.min(weak, Comparator.comparingDouble(this::adds));
-      edits.remove(adds(worst) < -least ? worst : weak.get(weak.size() - 1));
+      List<Edit> strong = edits.stream().filter(edit -> !weak.contains(edit)).toList();
+      if (adds(worst) < -least) {
+        // A harmful edit can make good ones look useless.
+        edits.remove(worst);
+      } else if (pricer.saving(strong, all()) <= least) {
+        edits.retainAll(strong);
+      } else {
+        // Some stand in for each other, and the earlier is preferred.
+        edits.remove(weak.get(weak.size() - 1));
+      }
     }
   }
 

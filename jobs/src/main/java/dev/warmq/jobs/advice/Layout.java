@@ -96,7 +96,12 @@ final class Layout {
   }
 
   void endTaskWith(Template piece) {
-    task = Template.parse(task + "\n" + piece);
+    List<String> literals = new ArrayList<>(task.literals());
+    literals.add(literals.remove(literals.size() - 1) + "\n" + piece.literals().get(0));
+    literals.addAll(piece.literals().subList(1, piece.literals().size()));
+    task =
+        new Template(
+            literals, Stream.concat(task.columns().stream(), piece.columns().stream()).toList());
   }
 
   /** The index of the first context layer with this column, or -1. */
