@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 
 /** Holds a server's calls from the nth on, so that a test can act while they are in flight. */
 public final class Gate {
-  private static final int LONGEST_MINUTES = 5;
+  private static final int LONGEST_MINUTES = 2;
 
   private final CompletableFuture<Boolean> opened =
       new CompletableFuture<Boolean>()

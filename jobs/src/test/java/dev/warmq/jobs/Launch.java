@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts the shaded jar in processes of its own, on loopback. Closing it ends them all. */
@@ -21,7 +22,9 @@ public final class Launch implements AutoCloseable {
   private static final String JAVA = System.getProperty("java.home") + "/bin/java";
   private static final String JAR = Path.of("target/warmq.jar").toAbsolutePath().toString();
   private static final String CLASS_PATH =
-      JAR + File.pathSeparator + System.getProperty("java.class.path");
+      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+          .filter(entry -> !entry.endsWith("test-classes"))
+          .collect(Collectors.joining(File.pathSeparator, JAR + File.pathSeparator, ""));
   private static final List<String> QUICK_JVM =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
   private static final String TWO_EXECUTORS = "local-cluster[2,1,1024]";
@@ -31,6 +34,7 @@ public final class Launch implements AutoCloseable {
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> environment = new HashMap<>();
   private final List<ProcessHandle> started = new CopyOnWriteArrayList<>();
+  private List<String> wrapper = List.of();
   private Path sparkHome;
 
   /** A local Spark, from this JVM's class path. */
@@ -85,6 +89,12 @@ public final class Launch implements AutoCloseable {
     return process.isAlive() && process.info().command().isPresent();
   }
 
+  /** Tests that a shell ran in the background would hand down its deafness to Ctrl-C. */
+  public Launch inTheForeground() {
+    wrapper = List.of("env", "--default-signal=INT");
+    return this;
+  }
+
   public Launch set(String sparkSetting, String value) {
     settings.put(sparkSetting, value);
     return this;
@@ -96,7 +106,8 @@ public final class Launch implements AutoCloseable {
   }
 
   public Running start(Object... arguments) throws IOException {
-    List<String> command = sparkHome == null ? java() : sparkSubmit();
+    List<String> command = new ArrayList<>(wrapper);
+    command.addAll(sparkHome == null ? java() : sparkSubmit());
     Stream.of(arguments).map(Object::toString).forEach(command::add);
     Path output = Files.createTempFile(scratch, "output", ".txt");
     ProcessBuilder builder = new ProcessBuilder(command).directory(scratch.toFile());
@@ -131,7 +142,7 @@ public final class Launch implements AutoCloseable {
     }
 
     public List<ProcessHandle> executors() {
-      List<ProcessHandle> children = process.children().toList();
+      List<ProcessHandle> children = process.children().filter(Launch::isRunning).toList();
       // They would be out of reach once their driver has been killed.
       started.addAll(children);
       return children;

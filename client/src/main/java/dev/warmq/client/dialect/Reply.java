@@ -2,6 +2,7 @@ package dev.warmq.client.dialect;
 
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.provider.Usage;
+import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public record Reply(
     Quota quota) {
 
   /** The limits a minute that the reply's headers state; zero where they do not. */
-  public record Quota(long requests, long inputTokens, long outputTokens) {
+  public record Quota(long requests, long inputTokens, long outputTokens) implements Serializable {
     public static final Quota UNSTATED = new Quota(0, 0, 0);
   }
 

@@ -69,6 +69,7 @@ public final class Dispatcher {
   private long attempts;
   private int logFailures;
   private @Nullable IOException logFailure;
+  private @Nullable RuntimeException ledgerFailure;
   private boolean stopped;
   private boolean interrupted;
 
@@ -126,6 +127,9 @@ public final class Dispatcher {
     }
     if (logFailure != null && !unlogged.isEmpty()) {
       throw logFailure;
+    }
+    if (ledgerFailure != null) {
+      throw ledgerFailure;
     }
     return interrupted || cancelled.getAsBoolean();
   }
@@ -213,7 +217,8 @@ public final class Dispatcher {
     try {
       ledgerCall.run();
     } catch (RuntimeException unreachable) {
-      interrupted = true;
+      stopped = true;
+      ledgerFailure = unreachable;
     }
   }
 

@@ -23,18 +23,23 @@ final class SparkOptions {
 
   /** A task that sends calls mostly waits, so a local master gets a thread for each of them. */
   SparkSession start(String name, int dispatchers) {
-    if (!verbose) {
-      Configurator.setAllLevels(LogManager.ROOT_LOGGER_NAME, Level.OFF);
-    }
+    silence();
     SparkSession.Builder builder = SparkSession.builder();
     Matcher local = LOCAL.matcher(System.getProperty("spark.master", ""));
     if (local.matches() && threads(local.group(1)) < dispatchers) {
       builder.master("local[" + dispatchers + Objects.requireNonNullElse(local.group(2), "") + "]");
     }
-    return builder
-        .appName("warmq " + name)
-        .config("spark.ui.showConsoleProgress", "false")
-        .getOrCreate();
+    builder.appName("warmq " + name).config("spark.ui.showConsoleProgress", "false");
+    SparkSession spark = builder.getOrCreate();
+    // Under spark-submit 4, a new context brings Spark's default levels back.
+    silence();
+    return spark;
+  }
+
+  private void silence() {
+    if (!verbose) {
+      Configurator.setAllLevels(LogManager.ROOT_LOGGER_NAME, Level.OFF);
+    }
   }
 
   private static int threads(@Nullable String count) {

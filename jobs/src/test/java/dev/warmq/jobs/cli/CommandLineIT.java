@@ -92,7 +92,7 @@ class CommandLineIT {
   @Tag("slow")
   void ctrlCCostsNothing() throws Exception {
     Gate gate = new Gate(job.server(), 30);
-    Launch.Running run = launch.start("run", job.jobFile());
+    Launch.Running run = launch.inTheForeground().start("run", job.jobFile());
     gate.await(run);
 
     assertStopsForFree(run, "INT", gate);

@@ -67,7 +67,7 @@ class SparkSubmitIT {
       assertThat(books.calls()).isOne();
       assertThat(driver.executors()).hasSize(2);
       leader.open();
-      assertThat(driver.assertExit(0)).doesNotContain(KEY);
+      assertThat(driver.assertExit(0)).doesNotContain(KEY, "DAGScheduler");
 
       job.assertAllAnswered();
       List<Row> calls = job.calls();
