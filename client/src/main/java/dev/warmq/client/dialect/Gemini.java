@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.dialect.Prompt.Turn;
 import dev.warmq.client.provider.ApiKey;
+import dev.warmq.client.provider.CacheTerms;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.Tier;
 import dev.warmq.client.provider.Usage;
@@ -18,7 +19,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import okhttp3.Headers;
 
-/** Google's generateContent, with its implicit cache. */
+/** Google's generateContent, whose breakpoints are not in the call but {@link CachedContents}. */
 final class Gemini extends JsonDialect {
   Gemini(Provider provider) {
     super(provider);
@@ -42,7 +43,7 @@ final class Gemini extends JsonDialect {
 
   @Override
   public boolean canMark(Role role) {
-    return false;
+    return provider.cache().mode() == CacheTerms.Mode.EXPLICIT && role != Role.SCHEMA;
   }
 
   /** Gemini drops the keywords that it does not support. */

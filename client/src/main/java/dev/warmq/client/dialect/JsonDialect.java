@@ -73,8 +73,17 @@ abstract class JsonDialect implements Dialect {
 
   @Override
   public final byte[] encode(Call call) {
+    return write(tree(call), call);
+  }
+
+  final ObjectNode tree(Call call) {
     ObjectNode body = body(call, prompt(call));
     Json.merge(body, params);
+    return body;
+  }
+
+  /** The call gives the size to expect. */
+  final byte[] write(ObjectNode body, Call call) {
     int size = 4 * FRAMING_BYTES + provider.params().length();
     for (Segment segment : call.request().segments()) {
       size += FRAMING_BYTES + segment.escaped().length;

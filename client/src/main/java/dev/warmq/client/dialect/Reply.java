@@ -29,6 +29,10 @@ public record Reply(
     public static final Quota UNSTATED = new Quota(0, 0, 0);
   }
 
+  public Reply withUsage(Usage billed) {
+    return new Reply(cause, text, toolCall, detail, billed, requestId, retryAfter, quota);
+  }
+
   public static Reply failed(Cause cause, String detail) {
     return new Reply(cause, null, false, detail, null, null, null, Quota.UNSTATED);
   }

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -18,13 +20,16 @@ import org.jspecify.annotations.Nullable;
  * @param tierFactors multiplies the prices at each cheaper tier that the provider offers
  * @param tiersDiscountReads whether those factors apply to cache reads too
  * @param catalogDate when the catalog's prices were read; null if the file gives its own
+ * @param cacheStorage USD for a million tokens kept an hour; null unless entries are stored by a
+ *     request of their own, each with its whole prefix
  */
 public record PriceRules(
     Map<Tier, BigDecimal> tierFactors,
     boolean tiersDiscountReads,
     @Nullable LongContext longContext,
     @Nullable OffPeak offPeak,
-    @Nullable String catalogDate)
+    @Nullable String catalogDate,
+    @Nullable BigDecimal cacheStorage)
     implements Serializable {
 
   /** A surcharge on every token of a call whose whole prompt is above a length. */
@@ -38,6 +43,13 @@ public record PriceRules(
       return utc.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0
           || !peakHours.contains(utc.getHour());
     }
+  }
+
+  /** What keeping a million tokens stored for this long costs, in USD. */
+  public static BigDecimal storage(BigDecimal hourly, Duration time) {
+    return hourly
+        .multiply(BigDecimal.valueOf(time.toMillis()))
+        .divide(BigDecimal.valueOf(Duration.ofHours(1).toMillis()), 6, RoundingMode.UP);
   }
 
   /** The prices of one call. Without a time, they are those of the peak. */
@@ -59,6 +71,9 @@ public record PriceRules(
 
   /** Adds the rules under the keys that a provider file has for them. */
   void describe(ObjectNode json) {
+    if (cacheStorage != null) {
+      json.put("cache_storage", cacheStorage);
+    }
     for (Tier tier : Tier.values()) {
       if (tierFactors.containsKey(tier)) {
         json.put(tier.key() + "_factor", tierFactors.get(tier));

@@ -24,7 +24,7 @@ public final class ProviderFile {
       cache.mode cache.ttl cache.min_tokens cache.capacity_tokens cache.calls_per_prefix
       cache.leaders cache.routing_keys cache.calls_per_key_minute
       prices.input prices.cache_read prices.cache_write prices.cache_write_long prices.output
-      prices.flex_factor prices.batch_factor prices.tiers_discount_reads
+      prices.cache_storage prices.flex_factor prices.batch_factor prices.tiers_discount_reads
       prices.long_context.above_tokens prices.long_context.input_factor
       prices.long_context.output_factor prices.off_peak.factor prices.off_peak.peak_hours
       """;

@@ -102,6 +102,17 @@ final class Terms {
     if (!free && cache.mode() != Mode.NONE && price("cache_read").isEmpty()) {
       throw unpriced("cache_read", " unless cache.mode is none");
     }
+    BigDecimal storage = storage();
+    if (storage != null) {
+      if (price("cache_write").isPresent()) {
+        throw file.section("prices")
+            .error("cache_write", "does not apply: cached contents cost input and cache_storage.");
+      }
+      // A prefix's first call creates its entry, keeps it and then reads it.
+      BigDecimal read = price("cache_read").orElse(input);
+      BigDecimal first = input.add(PriceRules.storage(storage, cache.ttl())).add(read);
+      return new Prices(input, read, first, first, output);
+    }
     if (!free && cache.mode() == Mode.EXPLICIT && price("cache_write").isEmpty()) {
       throw unpriced("cache_write", " when cache.mode is explicit");
     }
@@ -125,6 +136,13 @@ final class Terms {
       }
       factors.put(chosen, USUAL_TIER_FACTOR);
     }
+    BigDecimal storage = storage();
+    if (storage != null && chosen == Tier.BATCH) {
+      throw file.section("cache")
+          .error(
+              "mode",
+              "cannot be explicit in Gemini's batches, which would pay for storage while they wait. Use automatic.");
+    }
     boolean catalogPriced =
         entry != null
             && listPriced
@@ -134,7 +152,16 @@ final class Terms {
         find("prices", "tiers_discount_reads").map(Setting::bool).orElse(api != Api.GEMINI),
         find("prices", "long_context").map(Terms::longContext).orElse(null),
         find("prices", "off_peak").map(Terms::offPeak).orElse(null),
-        entry != null && catalogPriced ? entry.get("as_of").text() : null);
+        entry != null && catalogPriced ? entry.get("as_of").text() : null,
+        storage);
+  }
+
+  private @Nullable BigDecimal storage() {
+    return api == Api.GEMINI && mode() == Mode.EXPLICIT
+        ? price("cache_storage")
+            .orElseThrow(
+                () -> unpriced("cache_storage", ", for each hour, when cache.mode is explicit"))
+        : null;
   }
 
   boolean structuredOutput() {
@@ -147,10 +174,7 @@ final class Terms {
 
   private Mode mode() {
     Mode mode = find("cache", "mode").map(value -> value.choice(Mode.class)).orElse(usualMode());
-    if (mode == Mode.EXPLICIT && api == Api.GEMINI) {
-      throw file.section("cache")
-          .error("mode", "cannot be explicit: api gemini has no breakpoints. Use automatic.");
-    }
+
     if (mode == Mode.AUTOMATIC && vendor == Vendor.ANTHROPIC) {
       throw file.section("cache")
           .error("mode", "cannot be automatic: Anthropic caches at breakpoints. Use explicit.");

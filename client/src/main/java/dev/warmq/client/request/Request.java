@@ -32,6 +32,12 @@ public record Request(Hash hash, @Nullable Hash group, List<Segment> segments)
     return prefix;
   }
 
+  /** Whether messages follow this segment, and so no tools, schema or system text. */
+  public boolean messagesFollow(int segment) {
+    Role next = segment + 1 < segments.size() ? segments.get(segment + 1).role() : null;
+    return next == Role.USER || next == Role.ASSISTANT;
+  }
+
   /** How many leading segments the two prompts have in common. */
   public int sharedDepth(Request other) {
     int most = Math.min(segments.size(), other.segments.size());

@@ -35,8 +35,16 @@ final class Breakpoints {
   private final Pace pace;
   private final CacheModel model;
   private final int maxMarks;
+  private final boolean storesWhole;
 
-  Breakpoints(CacheTerms terms, Prices prices, Pace pace, CacheModel model, int maxMarks) {
+  Breakpoints(
+      CacheTerms terms,
+      Prices prices,
+      Pace pace,
+      CacheModel model,
+      int maxMarks,
+      boolean storesWhole) {
+    this.storesWhole = storesWhole;
     this.terms = terms;
     this.prices = prices;
     this.pace = pace;
@@ -74,7 +82,9 @@ final class Breakpoints {
       if (node.bytes >= least
           && ticket.leavingAt(node) > 0
           && node.seen > terms.leaders()
-          && (!outlivedByGap(ticket, read) || paysLongLived(ticket, read, node))) {
+          && (!outlivedByGap(ticket, read) || paysLongLived(ticket, read, node))
+          && (!storesWhole
+              || paysWhole(ticket, forks.isEmpty() ? read : forks.get(forks.size() - 1), node))) {
         forks.add(node);
       }
     }
@@ -166,6 +176,15 @@ final class Breakpoints {
         prices.cacheWriteLong().doubleValue()
             + (node.unsent - 1) * prices.cacheRead().doubleValue();
     return cached < node.unsent * prices.input().doubleValue();
+  }
+
+  /** The entry is paid for in full, and saves its readers only the text beyond {@code base}. */
+  private boolean paysWhole(Ticket ticket, @Nullable Node base, Node node) {
+    double read = prices.cacheRead().doubleValue();
+    double cost = node.bytes * (prices.cacheWrite().doubleValue() - read);
+    double saving =
+        (node.bytes - (base == null ? 0 : base.bytes)) * (prices.input().doubleValue() - read);
+    return ticket.request.messagesFollow(node.segment) && cost < node.unsent * saving;
   }
 
   private double gap(Ticket ticket, @Nullable Node read) {

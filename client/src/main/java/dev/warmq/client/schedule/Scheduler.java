@@ -41,6 +41,7 @@ public final class Scheduler {
    * @param dispatchers how many schedulers share the provider in this run
    * @param spanning the prefixes that other dispatchers send too
    * @param memoryBytes the most distinct text to hold
+   * @param storesWhole whether an entry costs its whole prefix, even where a shorter one is cached
    */
   public record Setup(
       CacheTerms cache,
@@ -51,7 +52,8 @@ public final class Scheduler {
       Predicate<Role> canMark,
       int dispatchers,
       Set<Hash> spanning,
-      long memoryBytes) {}
+      long memoryBytes,
+      boolean storesWhole) {}
 
   private static final int LOOK_AHEAD = 4096;
   private static final long LONGEST_NAP = Duration.ofMillis(250).toNanos();
@@ -69,7 +71,8 @@ public final class Scheduler {
     Pace pace = new Pace(setup.limits());
     CacheModel model = new CacheModel(setup.cache(), pace, concurrency, setup.dispatchers());
     Breakpoints breakpoints =
-        new Breakpoints(setup.cache(), setup.prices(), pace, model, setup.maxMarks());
+        new Breakpoints(
+            setup.cache(), setup.prices(), pace, model, setup.maxMarks(), setup.storesWhole());
     shared =
         new Lane.Shared(
             setup, pace, model, breakpoints, new GroupGates(setup.cache()), new Congestion());

@@ -71,6 +71,14 @@ public final class Turn {
     return !marks().isEmpty() && marks().get(0).longLived();
   }
 
+  /** Once it has ended: the last segment of each of its prefixes that no other request needs. */
+  public List<Integer> spentPrefixes() {
+    return ticket.path.stream()
+        .filter(node -> node.unfinished == 0)
+        .map(node -> node.segment)
+        .toList();
+  }
+
   /** Known once the call has been admitted. */
   public @Nullable String routingKey() {
     return route == null ? null : route.key;

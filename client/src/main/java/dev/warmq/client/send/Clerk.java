@@ -91,6 +91,7 @@ public final class Clerk {
     Reply reply = arrival.reply();
     Usage usage = reply.usage();
     String text = reply.text();
+    boolean onlyWrote = usage != null && usage.cached() == 0 && usage.written() > 0;
     return begun.ended(
         new Attempt.Ending(
             arrival.latencyMs(),
@@ -99,7 +100,7 @@ public final class Clerk {
             usage,
             usage == null ? null : provider.cost(usage, begun.startedAt()),
             usage == null ? null : provider.cost(usage.uncached(), begun.startedAt()),
-            miss,
+            miss == null && onlyWrote ? Miss.FIRST_USE : miss,
             text == null || !key.isDistinctive() ? text : key.scrub(text),
             ruling.failure(),
             reply.toolCall()));

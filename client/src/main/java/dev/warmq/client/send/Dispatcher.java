@@ -101,7 +101,8 @@ public final class Dispatcher {
             Dialects.of(provider)::canMark,
             seat.dispatchers(),
             seat.spanning(),
-            MEMORY_BYTES);
+            MEMORY_BYTES,
+            provider.priceRules().cacheStorage() != null);
     this.scheduler = new Scheduler(setup, sorted);
   }
 
@@ -229,7 +230,7 @@ public final class Dispatcher {
     boolean inOutage = flight.verdict() == Verdict.PROBE && scheduler.inView() > FEW_LEFT;
     Clerk.Ruling ruling = clerk.rule(turn.request(), reply, inOutage);
     Miss miss = scheduler.ended(turn, ruling.cause(), reply.usage(), ruling.retryIn(), wire.now());
-    Attempt attempt = clerk.end(flight.note(), arrival, ruling, miss);
+    Attempt attempt = clerk.end(flight.note(), wire.close(turn, arrival), ruling, miss);
     unlogged.add(new Settlement(attempt, reply.retryAfter(), reply.quota()));
   }
 

@@ -9,7 +9,9 @@ import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.dialect.Reply;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.schedule.Turn;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +35,7 @@ public final class HttpWire implements Wire, AutoCloseable {
   private final ApiKey key;
   private final List<Endpoint> endpoints;
   private final Http http;
+  private final @Nullable StoredPrefixes stored;
 
   public HttpWire(Provider provider, ApiKey key) {
     this.dialect = Dialects.of(provider);
@@ -44,6 +47,8 @@ public final class HttpWire implements Wire, AutoCloseable {
             .toList();
     boolean tls = endpoints.stream().anyMatch(endpoint -> endpoint.url().isHttps());
     this.http = new Http(provider.limits().concurrency(), provider.timeout(), tls);
+    BigDecimal storage = provider.priceRules().cacheStorage();
+    this.stored = storage == null ? null : new StoredPrefixes(provider, storage, http, threads);
   }
 
   @Override
@@ -69,7 +74,17 @@ public final class HttpWire implements Wire, AutoCloseable {
   }
 
   @Override
+  public Arrival close(Turn turn, Arrival arrival) {
+    return stored == null
+        ? arrival
+        : stored.close(turn, endpoints.get(turn.replica()).url(), arrival);
+  }
+
+  @Override
   public void close() {
+    if (stored != null) {
+      stored.deleteAll();
+    }
     threads.shutdown();
     http.close();
   }
@@ -83,7 +98,10 @@ public final class HttpWire implements Wire, AutoCloseable {
       byte[] body = dialect.encode(call);
       Headers headers = dialect.headers(endpoint.uri(), body, key);
       stage = Cause.LOST;
-      Http.Answer answer = http.post(endpoint.url(), headers, body);
+      Http.Answer answer =
+          stored == null
+              ? http.post(endpoint.url(), headers, body)
+              : stored.post(attemptId, endpoint.url(), headers, call, body);
       status = answer.status();
       reply = dialect.decode(answer.status(), answer.headers(), withoutKey(answer));
     } catch (Http.NotSent e) {

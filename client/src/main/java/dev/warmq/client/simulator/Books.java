@@ -86,6 +86,11 @@ public final class Books {
     rejections.merge(status, 1L, Long::sum);
   }
 
+  /** Adds what is no call's tokens to the bill. */
+  synchronized void charged(BigDecimal more) {
+    usd = usd.add(more);
+  }
+
   /** Returns the call's number among the billed ones. */
   synchronized long billed(Prompt prompt, int replica, Usage usage, BigDecimal cost) {
     if (billedCalls == billedPrompts.length) {

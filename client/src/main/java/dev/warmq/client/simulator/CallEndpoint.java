@@ -33,7 +33,10 @@ final class CallEndpoint implements Endpoint {
 
   /** Answers a call, or with {@code batched} one item of the request. */
   Due answer(JsonNode body, Received request, boolean batched) {
-    Prompt prompt = wire.read(body, request.headers());
+    Prompt prompt =
+        body.has("cachedContent")
+            ? engine.stored.read(body, whole -> wire.read(whole, request.headers()))
+            : wire.read(body, request.headers());
     long call = calls.incrementAndGet();
     listeners.forEach(listener -> listener.accept(prompt, call));
     Fault fault = engine.faults.pick(call, prompt);

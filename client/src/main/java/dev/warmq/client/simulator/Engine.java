@@ -6,6 +6,7 @@ import dev.warmq.client.provider.Limits;
 import dev.warmq.client.provider.Prices;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.Tier;
+import dev.warmq.client.provider.Usage;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
   final Books books;
   final Faults faults;
+  final CachedContentsStore stored;
   volatile Function<Prompt, String> answers = Answers::to;
   volatile Consumer<Charge> charges = charge -> {};
   private final Provider provider;
@@ -32,6 +34,7 @@ final class Engine {
     this.provider = provider;
     this.traits = traits;
     books = new Books();
+    stored = new CachedContentsStore(provider, traits, books);
     faults = new Faults(traits.seed);
     model = new ProviderModel(provider.cache(), provider.limits(), traits);
     batchModel =
@@ -56,6 +59,10 @@ final class Engine {
     Verdict verdict = call(batched ? batchModel : model, prompt, replica, tokens);
     if (!(verdict instanceof Verdict.Served served)) {
       throw Rejection.throttled(((Verdict.Throttled) verdict).retryAfter());
+    }
+    if (prompt.storedTokens > 0) {
+      Usage read = Usage.of(served.billed().input(), prompt.storedTokens, 0, tokens);
+      served = new Verdict.Served(read, read, served.firstTokenAt(), served.finishedAt());
     }
     boolean flex = prompt.asksForFlex() && fault != Fault.STANDARD_TIER;
     Tier tier = batched ? Tier.BATCH : flex ? Tier.FLEX : Tier.STANDARD;

@@ -34,6 +34,19 @@ final class GeminiWire implements Wire {
     Prompt prompt = new Prompt(body);
     JsonNode config = body.path("generationConfig");
     prompt.capOutput(config.path("maxOutputTokens"));
+    readTools(prompt, body);
+    if (config.has("responseJsonSchema")) {
+      Rejection.unless(
+          config.path("responseMimeType").asText().equals("application/json"),
+          "a response schema needs the response mime type application/json");
+      prompt.addSchema(config.path("responseJsonSchema"));
+    }
+    Wire.nonEmptyArray(body, "contents");
+    readTexts(prompt, body);
+    return prompt;
+  }
+
+  static void readTools(Prompt prompt, JsonNode body) {
     for (JsonNode tool : body.path("tools")) {
       for (JsonNode function : tool.path("functionDeclarations")) {
         prompt.addTool(
@@ -42,19 +55,15 @@ final class GeminiWire implements Wire {
             function.path("parametersJsonSchema"));
       }
     }
-    if (config.has("responseJsonSchema")) {
-      Rejection.unless(
-          config.path("responseMimeType").asText().equals("application/json"),
-          "a response schema needs the response mime type application/json");
-      prompt.addSchema(config.path("responseJsonSchema"));
-    }
+  }
+
+  static void readTexts(Prompt prompt, JsonNode body) {
     if (body.has("systemInstruction")) {
       readParts(prompt, Role.SYSTEM, body.path("systemInstruction"));
     }
-    for (JsonNode content : Wire.nonEmptyArray(body, "contents")) {
+    for (JsonNode content : body.path("contents")) {
       readParts(prompt, content.has("role") ? Wire.role(content, "model") : Role.USER, content);
     }
-    return prompt;
   }
 
   private static void readParts(Prompt prompt, Role role, JsonNode content) {

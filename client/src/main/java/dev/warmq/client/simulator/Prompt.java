@@ -29,6 +29,10 @@ public final class Prompt {
   private @Nullable JsonNode schema;
   private @Nullable String describedSchema;
   @Nullable String routingKey;
+
+  /** The tokens of the stored entry that the call names. */
+  long storedTokens;
+
   long outputCap = Integer.MAX_VALUE;
 
   Prompt(JsonNode body) {

@@ -31,7 +31,9 @@ public final class SimulatedProvider implements AutoCloseable {
           case ANTHROPIC -> List.of(calls, new AnthropicBatchEndpoint(batches));
           case OPENAI_CHAT, OPENAI_RESPONSES ->
               List.of(calls, new OpenAiBatchEndpoint(batches, wire.path()));
-          case GEMINI -> List.of(calls, new GeminiBatchEndpoint(batches, wire.path()));
+          case GEMINI ->
+              List.of(
+                  calls, new GeminiBatchEndpoint(batches, wire.path()), engine.stored.endpoint());
           case BEDROCK -> List.of(calls);
         };
     server = new LoopbackServer(this::handle, engine.books);
@@ -73,6 +75,10 @@ public final class SimulatedProvider implements AutoCloseable {
 
   public Books books() {
     return engine.books;
+  }
+
+  public CachedContentsStore cachedContents() {
+    return engine.stored;
   }
 
   public Batches batches() {

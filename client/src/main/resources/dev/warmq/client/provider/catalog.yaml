@@ -86,10 +86,10 @@ google:
       prices: {input: 1.50, cache_read: 0.075, output: 7.50}
     gemini-3.8-flash:
       as_of: 2026-11-26  # the rate announced for 2027-01-01
-      prices: {input: 1.50, cache_read: 0.15, output: 7.50}
+      prices: {input: 1.50, cache_read: 0.15, cache_storage: 1.00, output: 7.50}
     gemini-3.1-flash-lite:
       as_of: 2026-11-04
-      prices: {input: 0.25, cache_read: 0.025, output: 1.50}
+      prices: {input: 0.25, cache_read: 0.025, cache_storage: 1.00, output: 1.50}
 
 # Prices differ by region and inference profile.
 bedrock:
