@@ -4,6 +4,7 @@ import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.dialect.Call;
 import dev.warmq.client.limit.Budget;
+import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
@@ -37,7 +38,7 @@ public final class BatchDispatcher {
   private final Provider provider;
   private final Origin origin;
   private final Budget budget;
-  private final boolean retryingFailures;
+  private final Ledger.Patience patience;
   private final BatchContext context;
   private final Rest rest;
   private final BatchApi api;
@@ -57,18 +58,18 @@ public final class BatchDispatcher {
 
   private @Nullable Stop skipped;
 
-  /** {@code retryingFailures} says that the requests have failed before, so that many may again. */
+  /** {@code patience} says how many requests may fail alike before the job is to blame. */
   public BatchDispatcher(
       Provider provider,
       ApiKey key,
       Origin origin,
       Budget budget,
-      boolean retryingFailures,
+      Ledger.Patience patience,
       BatchContext context) {
     this.provider = provider;
     this.origin = origin;
     this.budget = budget;
-    this.retryingFailures = retryingFailures;
+    this.patience = patience;
     this.context = context;
     rest = new Rest(provider, key);
     api = BatchApi.of(provider.api(), rest);
@@ -144,7 +145,7 @@ public final class BatchDispatcher {
   }
 
   private void sendWave(Out lot, Backlog backlog) throws Halt, IOException, InterruptedException {
-    try (Parcel parcel = new Parcel(provider, rest.dialect, api, clerk, origin.maxOutputTokens())) {
+    try (Parcel parcel = new Parcel(provider, rest.dialect, api, clerk, origin)) {
       Shipment shipment;
       try {
         lot.lot().nextWave(parcel);
@@ -206,13 +207,14 @@ public final class BatchDispatcher {
       return new Stop(Stop.Reason.PROVIDER, String.valueOf(end.details().get(Cause.FATAL)));
     }
     List<Cause> telling =
-        retryingFailures
+        patience.retryingFailures()
             ? List.of(Cause.REJECTED, Cause.MALFORMED)
             : List.of(Cause.REJECTED, Cause.MALFORMED, Cause.INVALID, Cause.TRUNCATED);
     for (Cause cause : telling) {
       // Once others have been answered, a batch of nothing but failures is just their gaps.
       if (!answered
-          && batch.items() >= FAILING_ALIKE
+          && batch.items()
+              >= FAILING_ALIKE + (cause == Cause.REJECTED ? patience.knownRejections() : 0)
           && end.causes().getOrDefault(cause, 0) == batch.items()) {
         return new Stop(
             Stop.Reason.PROVIDER,

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A batch that the provider may hold, with all that a later run needs to finish it.
  *
  * @param name 24 random hex digits, by which it is found again at the provider
+ * @param run the run that sent it
  * @param server the scheme, host and port that it went to
  * @param provider the name of the provider file
  * @param terms the API, model and prices that it was sent under, in the keys of a provider file
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OpenBatch(
     String name,
+    String run,
     Stage stage,
     String server,
     String provider,
@@ -62,7 +64,7 @@ public record OpenBatch(
     return server.equals(serverOf(other));
   }
 
-  static OpenBatch prepared(Provider provider, @Nullable String schema) {
+  static OpenBatch prepared(String run, Provider provider, @Nullable String schema) {
     ObjectNode prices = provider.pricesJson().remove(List.of("catalog_date", "tier"));
     ObjectNode terms = Rest.JSON.createObjectNode().put("api", provider.api().key());
     terms
@@ -72,6 +74,7 @@ public record OpenBatch(
     String name = Hash.of(UUID.randomUUID().toString().getBytes(UTF_8)).toString().substring(0, 24);
     return new OpenBatch(
         name,
+        run,
         Stage.PREPARED,
         serverOf(provider),
         provider.name(),
@@ -106,12 +109,23 @@ public record OpenBatch(
     BigDecimal worst =
         notes.stream().map(Attempt::worstCase).reduce(BigDecimal.ZERO, BigDecimal::add);
     return new OpenBatch(
-        name, stage, server, provider, terms, schema, notes.size(), worst, startedAt, file, id);
+        name,
+        run,
+        stage,
+        server,
+        provider,
+        terms,
+        schema,
+        notes.size(),
+        worst,
+        startedAt,
+        file,
+        id);
   }
 
   OpenBatch at(Stage next, @Nullable String uploaded, @Nullable String created) {
     return new OpenBatch(
-        name, next, server, provider, terms, schema, items, worstCase, startedAt, uploaded,
+        name, run, next, server, provider, terms, schema, items, worstCase, startedAt, uploaded,
         created);
   }
 

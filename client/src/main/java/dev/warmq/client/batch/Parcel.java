@@ -3,6 +3,7 @@ package dev.warmq.client.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warmq.client.call.Attempt;
+import dev.warmq.client.call.Origin;
 import dev.warmq.client.dialect.Call;
 import dev.warmq.client.dialect.Dialect;
 import dev.warmq.client.provider.Provider;
@@ -30,28 +31,28 @@ final class Parcel implements Lot.Packer, Closeable {
   private final Dialect dialect;
   private final BatchApi api;
   private final Clerk clerk;
-  private final int maxOutputTokens;
+  private final Origin origin;
   private @Nullable OpenBatch batch;
 
-  Parcel(Provider provider, Dialect dialect, BatchApi api, Clerk clerk, int maxOutputTokens)
+  Parcel(Provider provider, Dialect dialect, BatchApi api, Clerk clerk, Origin origin)
       throws IOException {
     this.provider = provider;
     this.dialect = dialect;
     this.api = api;
     this.clerk = clerk;
-    this.maxOutputTokens = maxOutputTokens;
+    this.origin = origin;
   }
 
   @Override
   public void add(Request request, List<Mark> marks) throws IOException {
     if (batch == null) {
       Segment schema = Backlog.schemaOf(request);
-      batch = OpenBatch.prepared(provider, schema == null ? null : schema.text());
+      batch = OpenBatch.prepared(origin.runId(), provider, schema == null ? null : schema.text());
     }
     String id = batch.itemId(notes.size());
     OutputStream out = items.out();
     out.write(api.beforeItem(id, notes.isEmpty()).getBytes(UTF_8));
-    out.write(dialect.encode(new Call(request, maxOutputTokens, marks, null)));
+    out.write(dialect.encode(new Call(request, origin.maxOutputTokens(), marks, null)));
     out.write(api.afterItem().getBytes(UTF_8));
     notes.add(clerk.begin(id, request, marks.stream().anyMatch(Mark::longLived)));
   }

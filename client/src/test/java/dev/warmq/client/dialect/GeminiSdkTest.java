@@ -1,12 +1,16 @@
 package dev.warmq.client.dialect;
 
 import static dev.warmq.client.dialect.Samples.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.genai.Client;
 import com.google.genai.types.BlockedReason;
+import com.google.genai.types.CachedContent;
+import com.google.genai.types.CachedContentUsageMetadata;
 import com.google.genai.types.Candidate;
 import com.google.genai.types.Content;
+import com.google.genai.types.CreateCachedContentConfig;
 import com.google.genai.types.FinishReason;
 import com.google.genai.types.FunctionDeclaration;
 import com.google.genai.types.GenerateContentConfig;
@@ -18,6 +22,7 @@ import com.google.genai.types.Part;
 import com.google.genai.types.ServiceTier;
 import com.google.genai.types.Tool;
 import com.google.genai.types.TrafficType;
+import com.google.genai.types.UpdateCachedContentConfig;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.provider.Api;
 import dev.warmq.client.provider.ApiKey;
@@ -26,9 +31,11 @@ import dev.warmq.client.provider.Tier;
 import dev.warmq.client.provider.Usage;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 import org.junit.jupiter.api.Test;
 
 class GeminiSdkTest {
@@ -82,6 +89,70 @@ class GeminiSdkTest {
           .satisfies(
               header ->
                   assertThat(sdk.headers().get(header.getFirst())).isEqualTo(header.getSecond()));
+    }
+  }
+
+  @Test
+  void storesAndReadsCachedContentsAsTheSdksClientDoes() throws IOException {
+    CachedContents ours = new CachedContents(provider);
+    int document = Samples.CALL.request().segments().size() - 2;
+    Tool lookup =
+        Tool.builder()
+            .functionDeclarations(
+                FunctionDeclaration.builder()
+                    .name("lookup")
+                    .description("Finds")
+                    .parametersJsonSchema(Map.of("type", "object")))
+            .build();
+    String reply =
+        CachedContent.builder()
+            .name("cachedContents/c1")
+            .usageMetadata(CachedContentUsageMetadata.builder().totalTokenCount(4200))
+            .build()
+            .toJson();
+    try (Recorder server = new Recorder(reply);
+        Client client =
+            Client.builder()
+                .apiKey("key")
+                .httpOptions(
+                    HttpOptions.builder()
+                        .baseUrl(server.url().toString())
+                        .apiVersion("v1beta")
+                        .build())
+                .build()) {
+      HttpUrl calls = HttpUrl.get(dialect.endpoint(server.url()).toString());
+      Duration ttl = provider.cache().ttl();
+      client.caches.create(
+          "m",
+          CreateCachedContentConfig.builder()
+              .ttl(ttl)
+              .tools(lookup)
+              .systemInstruction(Content.builder().parts(Part.fromText("RULES")))
+              .contents(turn("user", "IN"), turn("model", "OUT"), turn("user", Samples.DOCUMENT))
+              .build());
+      assertThat(Json.read(ours.creation(Samples.CALL, document)))
+          .isEqualTo(json(server.sent().body()));
+      assertThat(ours.address(calls, null).uri()).isEqualTo(server.sent().uri());
+      assertThat(ours.created(reply.getBytes(UTF_8)))
+          .isEqualTo(new CachedContents.Created("cachedContents/c1", 4200));
+
+      client.caches.update(
+          "cachedContents/c1", UpdateCachedContentConfig.builder().ttl(ttl).build());
+      assertThat(Json.read(ours.renewal())).isEqualTo(json(server.sent().body()));
+      assertThat(ours.address(calls, "cachedContents/c1").uri()).isEqualTo(server.sent().uri());
+
+      client.models.generateContent(
+          "m",
+          turn("user", "QUESTION"),
+          GenerateContentConfig.builder()
+              .cachedContent("cachedContents/c1")
+              .maxOutputTokens(Samples.CAP)
+              .serviceTier(ServiceTier.Known.FLEX)
+              .responseMimeType("application/json")
+              .responseJsonSchema(json(Samples.SCHEMA))
+              .build());
+      assertThat(json(new String(ours.reading(Samples.CALL, document, "cachedContents/c1"), UTF_8)))
+          .isEqualTo(json(server.sent().body()));
     }
   }
 

@@ -10,13 +10,13 @@ import java.net.URI;
 import okhttp3.Headers;
 
 /** A loopback server that gives an SDK's client one reply and keeps what the client sent. */
-final class Recorder implements AutoCloseable {
-  record Sent(URI uri, Headers headers, String body) {}
+public final class Recorder implements AutoCloseable {
+  public record Sent(URI uri, Headers headers, String body) {}
 
   private final HttpServer server;
   private volatile Sent sent;
 
-  Recorder(String reply) throws IOException {
+  public Recorder(String reply) throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
     server.createContext(
         "/",
@@ -34,11 +34,11 @@ final class Recorder implements AutoCloseable {
     server.start();
   }
 
-  URI url() {
+  public URI url() {
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
   }
 
-  Sent sent() {
+  public Sent sent() {
     return sent;
   }
 

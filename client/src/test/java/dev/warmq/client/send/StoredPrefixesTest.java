@@ -51,11 +51,6 @@ class StoredPrefixesTest {
           new Baselines(terms.cache(), terms.limits(), ideal, 1, WholeJobTest.traits(), job)
               .limit()
               .bill();
-      System.out.println(
-          "RATIO stored "
-              + server.books().bill().doubleValue() / limit.doubleValue()
-              + " "
-              + run.cost().doubleValue() / server.books().bill().doubleValue());
       assertThat(server.books().bill().doubleValue() / limit.doubleValue()).isBetween(0.999, 1.02);
     }
   }

@@ -70,14 +70,6 @@ class WholeJobTest {
       assertThat(run.answered()).isEqualTo(JOB.size()).isEqualTo(server.books().billedCalls());
       assertThat(run.cost()).isEqualByComparingTo(server.books().bill());
       BigDecimal limit = new Baselines(server.provider(), traits(), JOB).limit().bill();
-      System.out.println(
-          "RATIO "
-              + api
-              + server.provider().cache().mode()
-              + " "
-              + JOB.size()
-              + " "
-              + run.cost().doubleValue() / limit.doubleValue());
       assertThat(run.cost().doubleValue() / limit.doubleValue()).isBetween(0.999, 1.02);
     }
   }
@@ -85,19 +77,19 @@ class WholeJobTest {
   @ParameterizedTest
   @EnumSource(names = {"OPENAI_CHAT", "OPENAI_RESPONSES", "GEMINI", "BEDROCK"})
   void flexOutlastsCapacityErrorsAndIsBilledAtTheTierOfEachReply(Api api) throws IOException {
-    List<Request> requests = LoopbackRun.documents(300, 2000, 6, 6, 6, 6, 6);
+    List<Request> requests = LoopbackRun.documents(300, 2000, 20, 20, 20, 20, 20);
     try (SimulatedProvider server =
         start(api, "tier: flex\n" + (api == Api.BEDROCK ? EXPLICIT : AUTOMATIC))) {
       server
           .faults()
-          .at(Fault.OVERLOADED, 1)
-          .at(Fault.OVERLOADED, 9)
-          .at(Fault.OVERLOADED, 20)
+          .at(Fault.OVERLOADED, 60)
+          .at(Fault.OVERLOADED, 61)
+          .at(Fault.OVERLOADED, 62)
           .on(Fault.STANDARD_TIER, "Question 002");
 
       LoopbackRun run = LoopbackRun.of(server.provider(), requests, null);
 
-      assertThat(run.answered()).isEqualTo(30).isEqualTo(server.books().billedCalls());
+      assertThat(run.answered()).isEqualTo(100).isEqualTo(server.books().billedCalls());
       assertThat(run.ended())
           .filteredOn(attempt -> attempt.outcome() == Outcome.THROTTLED)
           .hasSize(3);
@@ -106,7 +98,7 @@ class WholeJobTest {
                   .map(Attempt::usage)
                   .filter(Objects::nonNull)
                   .collect(Collectors.groupingBy(Usage::tier, Collectors.counting())))
-          .isEqualTo(Map.of(Tier.FLEX, 25L, Tier.STANDARD, 5L));
+          .isEqualTo(Map.of(Tier.FLEX, 95L, Tier.STANDARD, 5L));
       assertThat(run.cost()).isEqualByComparingTo(server.books().bill());
     }
   }

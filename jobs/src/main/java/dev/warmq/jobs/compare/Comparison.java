@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.ApiKey;
+import dev.warmq.client.provider.Provider;
 import dev.warmq.client.simulator.SimulatedProvider;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
@@ -15,19 +16,24 @@ import dev.warmq.jobs.report.Summary;
 import dev.warmq.jobs.report.SummaryJson;
 import dev.warmq.jobs.run.Controls;
 import dev.warmq.jobs.run.Exit;
+import dev.warmq.jobs.run.Pickup;
 import dev.warmq.jobs.run.Purchase;
 import dev.warmq.jobs.run.Run;
 import dev.warmq.jobs.run.RunOptions;
 import dev.warmq.jobs.run.Standing;
 import dev.warmq.jobs.run.Workspace;
 import dev.warmq.jobs.storage.OutputFolder;
+import dev.warmq.jobs.storage.RunLock;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Runs or resumes a comparison: plan for all, buy side by side, then score from the journal. */
 public final class Comparison implements AutoCloseable {
@@ -89,6 +95,7 @@ public final class Comparison implements AutoCloseable {
         new Scoring(new RowLayout(tasks.carriedSchema(), tasks.keyWidth()), job.input().expected());
     OutputFolder folder = Workspace.folder(spark, job.output(), options.simulate());
     try (Workspace workspace = Workspace.open(spark, folder, controls)) {
+      Stop leftOpen = pickUp(workspace.journal(), workspace.lock(), contenders);
       for (int i = 0; i < contenders.size(); i++) {
         lanes.add(new Lane(contenders.get(i), keys.get(i), tasks, options, workspace, controls));
       }
@@ -96,7 +103,9 @@ public final class Comparison implements AutoCloseable {
       for (Lane lane : lanes) {
         lane.begin(period, options.simulate());
       }
-      Map<SideBySide.Buyer, Stop> stops = SideBySide.buy(lanes, job.budgetUsd(), spent, controls);
+      Map<SideBySide.Buyer, Stop> stops =
+          new HashMap<>(SideBySide.buy(lanes, job.budgetUsd(), spent, controls));
+      lanes.forEach(lane -> stops.putIfAbsent(lane, leftOpen));
       lanes.forEach(Lane::endProgress);
       try {
         return finish(workspace, scoring, stops);
@@ -105,6 +114,20 @@ public final class Comparison implements AutoCloseable {
         throw new Run.Stopped("The comparison could not be written: " + e, e);
       }
     }
+  }
+
+  private @Nullable Stop pickUp(Journal journal, RunLock lock, List<Contender> contenders)
+      throws IOException, InterruptedException {
+    if (journal.openBatches().isEmpty()) {
+      return null;
+    }
+    List<Provider> providers = contenders.stream().map(Contender::provider).toList();
+    return Pickup.of(
+        journal,
+        journal.begin(lock, period, Instant.now()),
+        providers,
+        options.simulate(),
+        controls);
   }
 
   /** Names all the missing keys at once. */

@@ -59,7 +59,10 @@ public final class Journal {
     return folder;
   }
 
-  /** Gives a new run its id, and counts whatever it spends against the period. */
+  /**
+   * Gives a new run its id, and counts whatever it spends against the period. Open batches are
+   * booked to the run that collects them, so it also counts against the periods that sent them.
+   */
   public RunJournal begin(RunLock lock, BudgetPeriod period, Instant now) throws IOException {
     Manifest manifest = Manifest.read(folder);
     List<String> earlier = new ArrayList<>(folder.runs());
@@ -68,7 +71,9 @@ public final class Journal {
     }
     String runId = RunIds.next(now, earlier);
     lock.requireHeld();
-    manifest.withRun(runId, period).write(folder);
+    List<String> senders =
+        openBatches().stream().filter(OpenBatch::isOutstanding).map(OpenBatch::run).toList();
+    manifest.withRun(runId, period).withRunBeside(runId, senders).write(folder);
     return new RunJournal(folder, runId);
   }
 

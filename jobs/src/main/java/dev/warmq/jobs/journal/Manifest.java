@@ -9,6 +9,7 @@ import dev.warmq.client.config.ConfigException;
 import dev.warmq.jobs.storage.OutputFolder;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -97,6 +98,17 @@ record Manifest(
         segments,
         absorbed,
         Stream.concat(others, Stream.of(new Period(name, runs))).toList());
+  }
+
+  /** Adds the run to each period that has one of the others. */
+  Manifest withRunBeside(String runId, List<String> others) {
+    Manifest joined = this;
+    for (Period period : periods) {
+      if (!period.runs().contains(runId) && !Collections.disjoint(period.runs(), others)) {
+        joined = joined.withRun(runId, period.name());
+      }
+    }
+    return joined;
   }
 
   Manifest without(BudgetPeriod name) {

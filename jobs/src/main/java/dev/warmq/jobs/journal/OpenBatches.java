@@ -68,7 +68,8 @@ public final class OpenBatches implements BatchLog {
 
   @Override
   public void update(OpenBatch batch) throws IOException {
-    ObjectNode json = JSON.createObjectNode().put("stage", batch.stage().name());
+    ObjectNode json =
+        JSON.createObjectNode().put("run_id", batch.run()).put("stage", batch.stage().name());
     json.put("server", batch.server())
         .put("provider", batch.provider())
         .put("terms", batch.terms());
@@ -121,6 +122,7 @@ public final class OpenBatches implements BatchLog {
       JsonNode json = JSON.readTree(stored);
       return new OpenBatch(
           name,
+          json.required("run_id").asText(),
           OpenBatch.Stage.valueOf(json.required("stage").asText()),
           json.required("server").asText(),
           json.required("provider").asText(),

@@ -86,22 +86,17 @@ public record Purchase(
             provider.model(),
             Integer.toString(job.prompt().version()),
             job.prompt().maxOutputTokens());
+    Ledger.Patience patience =
+        new Ledger.Patience(Ledger.Patience.DEFAULT.outage(), retryingFailures, knownRejections);
     if (provider.tier() == Tier.BATCH) {
       BatchContext context = controls.batchContext(journal, listener);
-      return new BatchDispatcher(provider, key, origin, budget, retryingFailures, context)
+      return new BatchDispatcher(provider, key, origin, budget, patience, context)
           .run(DriverQueue.of(queue));
     }
     long epoch = System.nanoTime();
     Ledger ledger =
-        new Ledger(
-            provider.limits(),
-            budget,
-            new Ledger.Patience(
-                Ledger.Patience.DEFAULT.outage(), retryingFailures, knownRejections),
-            () -> System.nanoTime() - epoch,
-            listener);
+        new Ledger(provider.limits(), budget, patience, () -> System.nanoTime() - epoch, listener);
     controls.govern(ledger);
-
     Dispatch.run(queue, provider, key, origin, journal, ledger);
     return ledger.stopped();
   }

@@ -12,6 +12,7 @@ import dev.warmq.client.call.Failure;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.call.Outcome;
 import dev.warmq.client.limit.Budget;
+import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.Api;
 import dev.warmq.client.provider.ApiKey;
@@ -354,7 +355,12 @@ class BatchesTest {
             : Set.copyOf(journal.settled(TestAttempts.SETTLEMENT).map(Hash::toString).collect());
     Origin origin = new Origin(run.runId(), "main", "m", "1", TestAttempts.CAP);
     return new BatchDispatcher(
-            server.provider(), key, origin, new Budget(cap, journal.spent(PERIOD)), false, context)
+            server.provider(),
+            key,
+            origin,
+            new Budget(cap, journal.spent(PERIOD)),
+            Ledger.Patience.DEFAULT,
+            context)
         .run(
             requests.stream()
                 .filter(request -> !settled.contains(request.hash().toString()))

@@ -16,6 +16,7 @@ import static dev.warmq.jobs.journal.TestAttempts.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warmq.client.batch.OpenBatch;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Failure;
@@ -79,7 +80,15 @@ class JournalTest {
         TestAttempts.journal(FaultyFolder.at(Path.of("src/test/resources/format-1"), true));
     assertThat(stored(old))
         .containsExactly(everyField("20260301T020000.000Z"), everyField("20260301T020000.001Z"));
-    assertThat(old.spent(BudgetPeriod.ofRun("march"))).isEqualByComparingTo("0.5");
+    assertThat(old.spent(BudgetPeriod.ofRun("march"))).isEqualByComparingTo("1.25");
+    OpenBatch batch = old.openBatches().get(0);
+    assertThat(batch)
+        .extracting(OpenBatch::stage, OpenBatch::file, OpenBatch::id)
+        .containsExactly(OpenBatch.Stage.RUNNING, "file-1", "batch_1");
+    assertThat(new OpenBatches(new RunJournal(old.folder(), "later")).notes(batch))
+        .singleElement()
+        .extracting(Attempt::worstCase)
+        .isEqualTo(batch.worstCase());
   }
 
   @Test

@@ -6,9 +6,13 @@ import dev.warmq.client.limit.Stop;
 import dev.warmq.client.simulator.SimulatedProvider;
 import dev.warmq.client.simulator.Traits;
 import dev.warmq.jobs.TestSpark;
+import dev.warmq.jobs.compare.Comparison;
+import dev.warmq.jobs.compare.Contender;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.job.JobFile;
+import dev.warmq.jobs.journal.BudgetPeriod;
+import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.output.Tables;
 import dev.warmq.jobs.report.Monitor;
 import java.io.IOException;
@@ -19,9 +23,12 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,6 +82,32 @@ class BatchRunTest {
         .hasSize(8)
         .allSatisfy(
             row -> assertThat(row.<String>getAs("text")).isEqualTo("About " + row.getAs("id")));
+  }
+
+  @Test
+  void aComparisonCollectsARunsBatchWhichStillCountsAgainstTheRunsBudget() throws Exception {
+    Job job = job("batch", server.baseUrl().toString(), 6);
+    run(job, RunOptions.DEFAULT, true);
+    Controls controls =
+        new Controls(new Monitor.Display(new PrintStream(OutputStream.nullOutputStream()), false));
+    SparkSession spark = TestSpark.session();
+
+    Comparison.Outcome compared =
+        Comparison.run(
+            spark,
+            job,
+            List.of(new Contender("same", job, Set.of(job.provider().name()))),
+            Tasks.open(spark, job),
+            RunOptions.DEFAULT,
+            controls);
+
+    assertThat(compared.exit()).isEqualTo(Exit.DONE);
+    assertThat(server.books().billedCalls()).isEqualTo(6);
+    Journal journal =
+        new Journal(
+            JavaSparkContext.fromSparkContext(spark.sparkContext()),
+            Workspace.folder(spark, job.output(), false));
+    assertThat(journal.spent(BudgetPeriod.ofRun(null))).isEqualByComparingTo(server.books().bill());
   }
 
   @Test
