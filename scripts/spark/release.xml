@@ -12,6 +12,11 @@
       <outputDirectory>scripts</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>${project.basedir}/../nightly.sh</source>
+      <outputDirectory>scripts</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -20,6 +25,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>scripts/pyspark_example.py</include>
         <include>conf/**</include>
         <include>docs/**</include>
       </includes>

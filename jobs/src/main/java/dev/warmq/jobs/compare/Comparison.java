@@ -13,7 +13,6 @@ import dev.warmq.jobs.journal.BudgetPeriod;
 import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.output.RowLayout;
 import dev.warmq.jobs.report.Summary;
-import dev.warmq.jobs.report.SummaryJson;
 import dev.warmq.jobs.run.Controls;
 import dev.warmq.jobs.run.Exit;
 import dev.warmq.jobs.run.Pickup;
@@ -37,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs or resumes a comparison: plan for all, buy side by side, then score from the journal. */
 public final class Comparison implements AutoCloseable {
-  private static final String JSON = "compare.json";
   private static final String PAGE = "compare.html";
 
   /** What came of it, with the Hadoop paths of {@code compare.json} and its page. */
@@ -70,6 +68,8 @@ public final class Comparison implements AutoCloseable {
       throws IOException, InterruptedException {
     try (Comparison comparison = new Comparison(spark, job, options, controls)) {
       return comparison.execute(contenders.stream().map(comparison::toCall).toList(), tasks);
+    } catch (IOException e) {
+      throw new Run.Stopped("The output %s cannot be used: %s".formatted(job.output(), e), e);
     }
   }
 
@@ -160,14 +160,14 @@ public final class Comparison implements AutoCloseable {
     Journal journal = workspace.journal();
     OutputFolder folder = workspace.folder();
     workspace.lock().requireHeld();
-    folder.write(JSON, SummaryJson.write(entries));
+    CompareJson.write(folder, entries);
     folder.write(PAGE, ComparePage.html(job, entries).getBytes(UTF_8));
     if (entries.stream().allMatch(entry -> entry.rows().pending() == 0)) {
       journal.closePeriod(workspace.lock(), period);
     }
     Exit worst =
         entries.stream().map(this::exit).max(Comparator.comparing(Exit::code)).orElseThrow();
-    return new Outcome(worst, entries, folder.location(JSON), folder.location(PAGE));
+    return new Outcome(worst, entries, folder.location(CompareJson.PATH), folder.location(PAGE));
   }
 
   private Exit exit(Entry entry) {

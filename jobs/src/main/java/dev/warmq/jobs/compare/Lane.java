@@ -6,6 +6,7 @@ import dev.warmq.client.call.Attempt;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.ApiKey;
+import dev.warmq.client.provider.Tier;
 import dev.warmq.jobs.estimate.Estimator;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
@@ -76,7 +77,9 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
     plan = Run.plan(job, tasks, journal, settlement, options.sample());
     try {
       forecast = Estimator.forecast(job, plan.stats().tree(), RunFiles.earlier(journal.folder()));
-      purchase = Purchase.prepare(journal.spark().sc(), job, key, plan, options.retryFailed());
+      purchase =
+          Purchase.prepare(journal.spark().sc(), job, key, plan, options.retryFailed())
+              .afterRejections(CompareJson.rejectedRows(journal.folder(), job.provider().name()));
     } catch (Throwable e) {
       plan.close();
       throw e;
@@ -106,6 +109,12 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
   @Override
   public BigDecimal expectedCost() {
     return forecast.costUsd();
+  }
+
+  /** A dispatch task skips what its run has logged, which a batch dispatcher does not. */
+  @Override
+  public boolean canGoOn() {
+    return contender.provider().tier() != Tier.BATCH;
   }
 
   @Override

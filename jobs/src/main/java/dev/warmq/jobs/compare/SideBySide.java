@@ -20,10 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SideBySide {
   private static final int SHARE_DECIMALS = 12;
+  private static final Stop SHARE_USED =
+      new Stop(Stop.Reason.BUDGET, "its share is used; comparing again gives it any that is left");
 
-  /** One provider's purchase. Made again, it goes on where it stopped. */
+  /** One provider's purchase. */
   interface Buyer {
     BigDecimal expectedCost();
+
+    /** Whether buying a second time goes on where the first stopped, rather than starting over. */
+    boolean canGoOn();
 
     /** Returns why requests were left pending, or null if none were. */
     @Nullable Stop buy(Budget budget) throws InterruptedException;
@@ -49,8 +54,10 @@ final class SideBySide {
     Map<Buyer, Budget> wanting = new IdentityHashMap<>();
     all.stops.forEach(
         (buyer, stop) -> {
-          if (stop.reason() == Stop.Reason.BUDGET) {
+          if (stop.reason() == Stop.Reason.BUDGET && buyer.canGoOn()) {
             wanting.put(buyer, rest);
+          } else if (stop.reason() == Stop.Reason.BUDGET) {
+            all.stops.put(buyer, SHARE_USED);
           }
         });
     all.round(wanting);
@@ -102,7 +109,7 @@ final class SideBySide {
     } catch (Exception e) {
       // Spark throws checked exceptions that it does not declare.
       String problem = e.toString().lines().findFirst().orElse("");
-      stops.put(buyer, new Stop(Stop.Reason.REQUESTED, "Its Spark job failed: " + problem));
+      stops.put(buyer, new Stop(Stop.Reason.ABORTED, problem));
     }
   }
 }

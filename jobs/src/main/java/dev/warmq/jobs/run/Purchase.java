@@ -63,7 +63,11 @@ public record Purchase(
             .filter(failures -> failures.cause().equalsIgnoreCase(Cause.REJECTED.name()))
             .mapToLong(Summary.Failures::rows)
             .sum();
-    return new Purchase(job, key, queue, retryingFailures, rejected);
+    return afterRejections(rejected);
+  }
+
+  public Purchase afterRejections(long rows) {
+    return new Purchase(job, key, queue, retryingFailures, rows);
   }
 
   /**

@@ -203,6 +203,20 @@ class ComparisonTest {
   }
 
   @Test
+  void aBatchProviderThatItsShareStoppedBuysNothingTwice() throws Exception {
+    SimulatedProvider a = serve("a.yaml", "anthropic");
+    SimulatedProvider b = serve("b.yaml", "anthropic");
+    edit("a.yaml", "output: 10}", "output: 10, batch_factor: 0.5}\ntier: batch");
+    b.faults().credit(new BigDecimal("0.001"));
+    writeJob("a.yaml", "budget_usd: 0.025");
+
+    Entry batched = compare(SAMPLE, "a.yaml", "b.yaml").entries().get(0);
+
+    assertThat(batched.stopReason()).contains("its share is used");
+    assertThat(a.books().billedCalls()).isPositive().isEqualTo(batched.rows().ok());
+  }
+
+  @Test
   void oneProvidersFailureLeavesTheOthersAndItResumes() throws Exception {
     SimulatedProvider a = serve("a.yaml", "anthropic");
     SimulatedProvider b = serve("b.yaml", "openai-chat");
