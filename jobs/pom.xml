@@ -244,7 +244,6 @@
                 <configuration>
                   <groups>${slow.groups}</groups>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/slow</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports/slow/summary.xml</summaryFile>
                 </configuration>
               </execution>
             </executions>
