@@ -1,5 +1,6 @@
 package dev.warmq.jobs.demo;
 
+import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Request;
 import dev.warmq.client.simulator.Baselines;
 import dev.warmq.client.simulator.SimulatedProvider;
@@ -54,15 +55,23 @@ public record Demo(Run.Outcome outcome, String comparison) {
     }
   }
 
-  private static String compare(Job job, Tasks tasks, Summary run) {
+  /** The requests of a small input whose every row renders, in their order of arrival. */
+  public static List<Request> requests(Job job, Tasks tasks) {
     Renderer renderer = Renderer.of(job, tasks.schema());
-    List<Request> arrived =
-        tasks
-            .rows()
-            .map(row -> (Rendered.Prompt) renderer.render(row))
-            .map(prompt -> new Request(prompt.hash(), null, prompt.segments()))
-            .collect();
-    Baselines others = new Baselines(job.provider(), TRAITS, arrived);
+    return tasks
+        .rows()
+        .map(row -> (Rendered.Prompt) renderer.render(row))
+        .map(
+            prompt -> {
+              Request alone = new Request(prompt.hash(), null, prompt.segments());
+              Hash context = alone.prefix(prompt.segments().size() - 1);
+              return new Request(prompt.hash(), context, prompt.segments());
+            })
+        .collect();
+  }
+
+  private static String compare(Job job, Tasks tasks, Summary run) {
+    Baselines others = new Baselines(job.provider(), TRAITS, requests(job, tasks));
     Baselines.Result asArrived = others.asArrived();
     Baselines.Result sorted = others.sorted();
     BigDecimal ours = run.costUsd();

@@ -37,7 +37,8 @@ record Bench(Path scratch) {
           id -> {
             long place = id * SHUFFLING_PRIME % rows;
             long document = place % documents;
-            int size = documents == 1 ? bytes : new SplittableRandom(~document).nextInt(bytes) + bytes / 2;
+            int size =
+                documents == 1 ? bytes : new SplittableRandom(~document).nextInt(bytes) + bytes / 2;
             return RowFactory.create(id, prose(document, size), prose(rows + place, 120));
           };
       TestSpark.session()
@@ -85,20 +86,24 @@ record Bench(Path scratch) {
   Timing warmq(String command, Path job, int exit, String javaOptions) throws Exception {
     String launcher = ROOT.resolve("scripts/warmq").toString();
     String options = System.getenv().getOrDefault("WARMQ_JAVA_OPTS", "") + " " + javaOptions;
-    return time(List.of(launcher, command, job.toString()), exit, Map.of("WARMQ_JAVA_OPTS", options));
+    return time(
+        List.of(launcher, command, job.toString()), exit, Map.of("WARMQ_JAVA_OPTS", options));
   }
 
   Timing time(List<String> command, int exit, Map<String, String> environment) throws Exception {
     Path log = Files.createTempFile(scratch, "log", ".txt");
-    List<String> timed = new ArrayList<>(List.of("bash", "-c", "TIMEFORMAT='%R %U %S'; time \"$@\"", "-"));
+    List<String> timed =
+        new ArrayList<>(List.of("bash", "-c", "TIMEFORMAT='%R %U %S'; time \"$@\"", "-"));
     timed.addAll(command);
-    ProcessBuilder builder = new ProcessBuilder(timed).redirectErrorStream(true).redirectOutput(log.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(timed).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().putAll(environment);
     long startedAt = System.nanoTime();
     int code = builder.start().waitFor();
     List<String> lines = Files.readAllLines(log);
     if (code != exit) {
-      throw new IllegalStateException(command + " exited " + code + ":\n" + String.join("\n", lines));
+      throw new IllegalStateException(
+          command + " exited " + code + ":\n" + String.join("\n", lines));
     }
     String[] times = lines.get(lines.size() - 1).replace(',', '.').split(" ");
     double cpu = Double.parseDouble(times[1]) + Double.parseDouble(times[2]);

@@ -25,11 +25,32 @@ final class Bills {
     String brief = "ttl: 1s, min_tokens: 1024";
     race(bench, "queue shorter than the lifetime", contracts, true, roomy, "", traits());
     race(bench, "queue of 30 lifetimes", bench.table(1000, 10, 24_000), true, brief, "", traits());
-    race(bench, "the same, automatic cache", bench.table(1000, 10, 24_000), false, brief, "", traits());
+    race(
+        bench,
+        "the same, automatic cache",
+        bench.table(1000, 10, 24_000),
+        false,
+        brief,
+        "",
+        traits());
     race(bench, "one shared prefix", bench.table(1, 8000, 24_000), true, roomy, "", traits());
     race(bench, "nothing shared", bench.table(6000, 1, 24_000), true, roomy, "", traits());
-    race(bench, "unstated capacity of 12 documents", pairs, false, roomy, ", capacity_tokens: 72000", traits());
-    race(bench, "unstated commit lag of 3 latencies", pairs, true, brief.replace("1s", "2s"), "", traits().commitLag(LATENCY.multipliedBy(3)));
+    race(
+        bench,
+        "unstated capacity of 12 documents",
+        pairs,
+        false,
+        roomy,
+        ", capacity_tokens: 72000",
+        traits());
+    race(
+        bench,
+        "unstated commit lag of 3 latencies",
+        pairs,
+        true,
+        brief.replace("1s", "2s"),
+        "",
+        traits().commitLag(LATENCY.multipliedBy(3)));
   }
 
   private static Traits traits() {
@@ -37,7 +58,13 @@ final class Bills {
   }
 
   private static void race(
-      Bench bench, String name, Path table, boolean explicit, String cache, String unstated, Traits traits)
+      Bench bench,
+      String name,
+      Path table,
+      boolean explicit,
+      String cache,
+      String unstated,
+      Traits traits)
       throws Exception {
     try (Served served = new Served(explicit, 32, cache + unstated, traits)) {
       served.simulator.answerWith(prompt -> "{\"answer\":\"" + "x".repeat(51) + "\"}");
@@ -45,7 +72,8 @@ final class Bills {
       bench.warmq("run", jobFile, 0, "");
       Job job = JobFile.read(jobFile);
       Baselines others =
-          new Baselines(served.truth, traits, Demo.requests(job, Tasks.open(TestSpark.session(), job)));
+          new Baselines(
+              served.truth, traits, Demo.requests(job, Tasks.open(TestSpark.session(), job)));
       Baselines.Result limit = others.limit();
       Baselines.Result ours =
           new Baselines.Result(

@@ -14,11 +14,11 @@ import dev.warmq.jobs.demo.Demo;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.job.JobFile;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -40,7 +40,8 @@ record LlamaServer(Bench bench, String model) {
         awaitHealth(port);
         String url = "http://127.0.0.1:" + port + "/v1";
         String cache = "ttl: 1h, min_tokens: 0, calls_per_prefix: 1";
-        Path jobFile = bench.job(table, Bench.provider(false, url, SLOTS, cache), "max_failed_share: 1");
+        Path jobFile =
+            bench.job(table, Bench.provider(false, url, SLOTS, cache), "max_failed_share: 1");
         if (way.equals("warmq")) {
           scheduled(jobFile);
         } else {
@@ -55,7 +56,8 @@ record LlamaServer(Bench bench, String model) {
 
   private void scheduled(Path jobFile) throws Exception {
     bench.warmq("run", jobFile, 0, "");
-    Dataset<Row> calls = TestSpark.session().read().parquet(jobFile.resolveSibling("out/calls").toString());
+    Dataset<Row> calls =
+        TestSpark.session().read().parquet(jobFile.resolveSibling("out/calls").toString());
     Row tokens = calls.agg(sum("cached_tokens"), sum("input_tokens")).first();
     long millis =
         calls
@@ -92,10 +94,14 @@ record LlamaServer(Bench bench, String model) {
   }
 
   private Process start(int port) throws IOException {
-    String options = "--host 127.0.0.1 --port %d --parallel %d --cache-ram 0 -c 32768".formatted(port, SLOTS);
+    String options =
+        "--host 127.0.0.1 --port %d --parallel %d --cache-ram 0 -c 32768".formatted(port, SLOTS);
     ProcessBuilder builder = new ProcessBuilder("llama-server", "-m", model);
     builder.command().addAll(List.of(options.split(" ")));
-    return builder.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    return builder
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start();
   }
 
   private static void awaitHealth(int port) throws InterruptedException {

@@ -49,7 +49,8 @@ final class Scale {
 
   private static void run(Bench bench, String name, Path table, int slots) throws Exception {
     Traits slow =
-        Traits.typical().latency(Duration.ofSeconds(1), Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
+        Traits.typical()
+            .latency(Duration.ofSeconds(1), Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
     try (Served served = new Served(true, slots, "ttl: 5m, min_tokens: 1024", slow)) {
       Bench.Timing timing = bench.warmq("run", bench.job(table, served.file(), ""), 0, "");
       Bench.row(
@@ -64,7 +65,8 @@ final class Scale {
   private static long shuffledBytes(Path events) throws IOException {
     long bytes = 0;
     try (Stream<Path> files = Files.walk(events)) {
-      for (Path file : files.filter(f -> f.getFileName().toString().startsWith("events_")).toList()) {
+      for (Path file :
+          files.filter(f -> f.getFileName().toString().startsWith("events_")).toList()) {
         bytes +=
             SHUFFLED
                 .matcher(Files.readString(file))

@@ -34,7 +34,9 @@ final class Speed {
           long calls = served.simulator.books().calls();
           Bench.Timing again = bench.warmq("run", job, 0, "");
           calls = served.simulator.books().calls() - calls;
-          Bench.row("the same again | %d | %.1f s | %.1f s |", calls, again.seconds(), again.cpuSeconds());
+          Bench.row(
+              "the same again | %d | %.1f s | %.1f s |",
+              calls, again.seconds(), again.cpuSeconds());
         }
       }
     }
