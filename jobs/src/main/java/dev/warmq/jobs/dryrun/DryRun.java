@@ -80,6 +80,7 @@ public record DryRun(
       List<String> notes = new ArrayList<>();
       Notices.buyingAgain(job, plan.stats(), estimator.forecast(tree), earlier)
           .ifPresent(notes::add);
+      Notices.openBatches(journal).ifPresent(notes::add);
       noteFailedRows(plan, notes);
       noteBudget(job.budgetUsd(), estimator.ordered(tree), notes);
       if (advice.savesUsd() > 0 && plan.wholeInput().settled() > 0) {

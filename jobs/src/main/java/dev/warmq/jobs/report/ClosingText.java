@@ -68,7 +68,9 @@ public final class ClosingText {
 
   private void addBill() {
     if (run.calls() == 0) {
-      add("Bill", usd(run.costUsd()) + "; nothing was sent");
+      add(
+          "Bill",
+          usd(run.costUsd()) + (run.rows().pending() == 0 ? "; nothing was sent" : " so far"));
       return;
     }
     Double ceiling = run.ceiling();

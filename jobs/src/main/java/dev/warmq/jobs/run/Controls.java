@@ -33,6 +33,10 @@ public final class Controls {
     stop.complete(why);
   }
 
+  boolean isStopped() {
+    return stop.isDone();
+  }
+
   BatchContext batchContext(RunJournal run, Consumer<Attempt> listener) {
     return new BatchContext(
         run.runId(), new OpenBatches(run), BatchContext.Waits.USUAL, stop, this::say, listener);

@@ -1,12 +1,16 @@
 package dev.warmq.jobs.run;
 
+import dev.warmq.client.batch.OpenBatch;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.lock.JobFingerprint;
 import dev.warmq.jobs.plan.PlanStats;
 import dev.warmq.jobs.report.Figures;
 import dev.warmq.jobs.report.Forecast;
 import dev.warmq.jobs.report.Summary;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,6 +44,22 @@ public final class Notices {
                 String.join(" and ", changes),
                 Figures.count(again, "answered row"),
                 Figures.usd(forecast.costUsd().doubleValue() * again / stats.toSend())));
+  }
+
+  /** Says what is bought but not collected, which is in no bill yet and in no plan any more. */
+  public static Optional<String> openBatches(Journal journal) throws IOException {
+    List<OpenBatch> open = journal.openBatches().stream().filter(OpenBatch::isOutstanding).toList();
+    if (open.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "Open batches hold %s, for at most %s. The next run collects them, and plans count them as answered."
+            .formatted(
+                Figures.count(open.stream().mapToLong(OpenBatch::items).sum(), "request"),
+                Figures.usd(
+                    open.stream()
+                        .map(OpenBatch::worstCase)
+                        .reduce(BigDecimal.ZERO, BigDecimal::add))));
   }
 
   /** Says why a run stopped, and what to do about it. */

@@ -177,7 +177,7 @@ public final class Run {
     Notices.buyingAgain(job, plan.stats(), forecast, earlier).ifPresent(notes::add);
     notes.addAll(Advisor.costly(job, plan, tasks.schema(), earlier));
     notes.forEach(controls::say);
-    if (plan.stats().toSend() > 0) {
+    if (plan.stats().toSend() > 0 && !controls.isStopped()) {
       controls.say(Notices.start(plan.stats(), forecast));
     }
   }
@@ -224,6 +224,7 @@ public final class Run {
           "%s hold a value that does not fit its column in data; text has the whole answer."
               .formatted(Figures.count(counts.misfits(), "row")));
     }
+    Notices.openBatches(journal).ifPresent(notes::add);
     Stop stop = ending.stop();
     boolean resumed =
         counts.reused() > 0

@@ -56,6 +56,7 @@ class BatchRunTest {
         run(job("batch", server.baseUrl().toString(), 6), RunOptions.DEFAULT, true);
     assertThat(stopped.exit()).isEqualTo(Exit.STOPPED);
     assertThat(stopped.summary().rows().pending()).isEqualTo(6);
+    assertThat(stopped.summary().notes()).anyMatch(note -> note.startsWith("Open batches hold 6"));
 
     // The same answers at another port: nothing may be sent there, nor bought again.
     Run.Outcome elsewhere =
