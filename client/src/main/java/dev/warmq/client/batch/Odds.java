@@ -6,30 +6,32 @@ import dev.warmq.client.provider.Provider;
 import java.time.Duration;
 
 /** Whether warming a prefix is likely to pay, given how often reads in batches have hit so far. */
-final class Odds {
+public final class Odds {
+  /** Vendors promise no hits in a batch. Until replies say more, expect four in five. */
+  public static final double USUAL_HIT_RATE = 0.8;
+
   /** A batch takes its time, so a shorter-lived entry would be gone before its readers came. */
   private static final Duration SHORTEST_LIFETIME = Duration.ofMinutes(30);
 
-  // Vendors promise no hits in a batch. Until replies say more, expect four in five.
-  private double hits = 16;
   private double reads = 20;
+  private double hits = USUAL_HIT_RATE * reads;
 
   private final CacheTerms cache;
   private final Prices prices;
 
-  Odds(Provider provider) {
+  public Odds(Provider provider) {
     cache = provider.cache();
     prices = provider.prices();
   }
 
-  boolean writesLong() {
+  public boolean writesLong() {
     return cache.mode() == CacheTerms.Mode.EXPLICIT && cache.longTtl() != null;
   }
 
   /**
    * Whether to write a prefix in one wave, for the others of these requests to read in the next.
    */
-  boolean warmingPays(int requests) {
+  public boolean warmingPays(int requests) {
     boolean lasts = writesLong() || cache.ttl().compareTo(SHORTEST_LIFETIME) >= 0;
     double write = (writesLong() ? prices.cacheWriteLong() : prices.cacheWrite()).doubleValue();
     return cache.mode() != CacheTerms.Mode.NONE

@@ -139,7 +139,8 @@ public final class Advisor {
                     edit.kind(),
                     edit.problem(),
                     edit.instruction().apply(edited),
-                    adds(edit),
+                    // Sampling error could put a part above the whole.
+                    Math.min(adds(edit), pricer.saving(List.of(), all())),
                     Math.max(0, pricer.saving(List.of(), List.of(edit)))))
         .sorted(Comparator.comparingDouble(Finding::savesUsd).reversed())
         .toList();

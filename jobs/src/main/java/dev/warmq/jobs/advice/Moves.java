@@ -207,10 +207,12 @@ final class Moves {
         problem,
         layout -> layout.addLayer(layout.take(column), other -> goesFirst(other, column)),
         layout ->
-            "Move %s from %s to a layer of its own %s.%s"
+            "Move %s %s %s.%s"
                 .formatted(
                     piece(column),
-                    from,
+                    isOwnLayer(column)
+                        ? "to another place"
+                        : "from " + from + " to a layer of its own",
                     place(layout, layout.layerOf(column)),
                     from.equals("prompt.task") ? bareTask(layout) : ""));
   }
@@ -268,6 +270,10 @@ final class Moves {
     return ranking.stream().noneMatch(follows)
         && prompt.chunks() == null
         && prompt.historyColumn() == null;
+  }
+
+  private boolean isOwnLayer(String column) {
+    return prompt.context().contains(new Layout(prompt, List.of()).take(column));
   }
 
   private boolean repeats(String column) {

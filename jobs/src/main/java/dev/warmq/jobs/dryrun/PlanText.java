@@ -203,15 +203,19 @@ public final class PlanText {
           tier.tier().key(), usd(tier.costUsd()), percent(tier.cachedShare()), remark);
     }
     plan.tiers().stream()
-        .filter(tier -> tier.tier() == Tier.BATCH && tier.costUsd() > tier.bestCostUsd())
-        .forEach(
-            batch ->
-                paragraph(
-                    "A batch hits the cache only as best it can. This %s that %d%% of the hits come; with all of them it costs %s."
-                        .formatted(
-                            batch.hitRateMeasured() ? "expects, from earlier batches," : "assumes",
-                            Math.round(100 * batch.hitRate()),
-                            usd(batch.bestCostUsd()))));
+        .filter(tier -> tier.tier() == Tier.BATCH && tier.hitRate() < 1)
+        .forEach(batch -> paragraph(batchHits(batch)));
+  }
+
+  private static String batchHits(TierEstimate batch) {
+    if (batch.hitRate() == 0) {
+      return "This assumes no cache hits in a batch: prefixes would expire, or be read too seldom to pay.";
+    }
+    return "Cache hits in a batch are best effort. This %s that %d%% of them come; with all, it costs %s."
+        .formatted(
+            batch.hitRateMeasured() ? "expects, from earlier batches," : "assumes",
+            Math.round(100 * batch.hitRate()),
+            usd(batch.bestCostUsd()));
   }
 
   private void addFindings() {

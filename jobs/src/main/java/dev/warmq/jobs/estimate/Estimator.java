@@ -133,19 +133,22 @@ public final class Estimator {
   }
 
   private double cost(Traffic traffic, Tier tier, double longShare) {
-    PriceRules rules = provider.priceRules();
-    return (1 - longShare) * cost(traffic, rules.apply(provider.prices(), tier, 0, now))
-        + longShare * cost(traffic, rules.apply(provider.prices(), tier, Long.MAX_VALUE, now));
+    return (1 - longShare) * costAtLength(traffic, tier, 0)
+        + longShare * costAtLength(traffic, tier, Long.MAX_VALUE);
   }
 
-  private double cost(Traffic traffic, Prices prices) {
-    CacheTerms cache = provider.cache();
-    double written = cache.mode() == CacheTerms.Mode.EXPLICIT ? traffic.writtenBytes() : 0;
-    BigDecimal writePrice = cache.alwaysLong() ? prices.cacheWriteLong() : prices.cacheWrite();
+  /** At the prices of a prompt with so many tokens. */
+  private double costAtLength(Traffic traffic, Tier tier, long tokens) {
+    Prices prices = provider.priceRules().apply(provider.prices(), tier, tokens, now);
+    double input = prices.input().doubleValue();
     double prompts =
-        (traffic.bytes() - traffic.readBytes() - written) * prices.input().doubleValue()
-            + traffic.readBytes() * prices.cacheRead().doubleValue()
-            + written * writePrice.doubleValue();
+        traffic.bytes() * input + traffic.readBytes() * (prices.cacheRead().doubleValue() - input);
+    if (provider.cache().mode() == CacheTerms.Mode.EXPLICIT) {
+      double longWrite = prices.cacheWriteLong().doubleValue();
+      double write = provider.cache().alwaysLong() ? longWrite : prices.cacheWrite().doubleValue();
+      prompts += traffic.writtenBytes() * ((reads.writesLong(tier) ? longWrite : write) - input);
+      prompts += traffic.missedBytes() * (write - input);
+    }
     double answers = traffic.calls() * experience.outputTokens() * prices.output().doubleValue();
     return (prompts / bytesPerToken + answers) * experience.billedCallsPerRequest() / 1e6;
   }

@@ -1,5 +1,6 @@
 package dev.warmq.jobs.estimate;
 
+import dev.warmq.client.batch.Odds;
 import dev.warmq.client.provider.CacheTerms;
 import dev.warmq.client.provider.Tier;
 import dev.warmq.jobs.job.Job;
@@ -8,9 +9,6 @@ import java.time.Duration;
 
 /** How much a real cache reads: a perfect one's figure, less what is known to fall short of it. */
 final class Reads {
-  /** Batches run in any order. Anthropic reports from 30% to 98% of their hits. */
-  private static final double BATCH_HIT_RATE = 2.0 / 3;
-
   /** An automatic cache stores whole blocks, commonly of 128 tokens, so a read ends this short. */
   private static final double HALF_A_BLOCK_TOKENS = 64;
 
@@ -18,12 +16,14 @@ final class Reads {
   private static final double ASSUMED_CALLS = 10;
 
   private final CacheTerms cache;
+  private final Odds batchOdds;
   private final Experience experience;
   private final double bytesPerToken;
   private final long openingBytes;
 
   Reads(Job job, Experience experience) {
     this.cache = job.provider().cache();
+    this.batchOdds = new Odds(job.provider());
     this.experience = experience;
     this.bytesPerToken = experience.bytesPerToken();
     this.openingBytes = job.prompt().openingBytes();
@@ -58,15 +58,20 @@ final class Reads {
             ? perfect.readBytes() * hits.cachedShare() / hits.ceiling()
             : perfect.readBytes() + perfect.bytes() * (hits.cachedShare() - hits.ceiling());
     double trust = hits.calls() / (hits.calls() + ASSUMED_CALLS);
-    return perfect.reading(trust * seen + (1 - trust) * assumed.readBytes());
+    // A batch that warms no prefix pays for no write either.
+    Traffic planned = assumed.writtenBytes() == 0 ? assumed : perfect;
+    return planned.reading(trust * seen + (1 - trust) * assumed.readBytes());
   }
 
   Traffic assumed(Traffic perfect, Tier tier) {
+    if (tier == Tier.BATCH && !batchOdds.warmingPays(callsPerWrite(perfect))) {
+      return perfect.uncached();
+    }
     double read = perfect.readBytes() - (cache.leaders() - 1) * perfect.writtenBytes();
     if (cache.mode() == CacheTerms.Mode.AUTOMATIC) {
       read -= perfect.readers() * HALF_A_BLOCK_TOKENS * bytesPerToken;
     }
-    return perfect.reading(tier == Tier.BATCH ? read * BATCH_HIT_RATE : read);
+    return perfect.reading(tier == Tier.BATCH ? read * Odds.USUAL_HIT_RATE : read);
   }
 
   /**
@@ -85,6 +90,18 @@ final class Reads {
       }
     }
     return repeated == 0 ? 0 : expired / repeated;
+  }
+
+  /** Whether first writes ask for the longer lifetime. */
+  boolean writesLong(Tier tier) {
+    return cache.alwaysLong() || (tier == Tier.BATCH && batchOdds.writesLong());
+  }
+
+  private static int callsPerWrite(Traffic perfect) {
+    return (int)
+        Math.min(
+            perfect.calls(),
+            1 + Math.rint(perfect.readBytes() / Math.max(1, perfect.writtenBytes())));
   }
 
   /** An automatic cache also reads the fixed start of the first segment that varies. */

@@ -56,8 +56,10 @@ class DryRunTest {
     assertThat(PlanText.of(plan))
         .contains("breakpoint after 1,000 tokens", "Ordering gains nothing", "Assumed: 4.0 bytes");
     TierEstimate batch = plan.tiers().get(1);
-    assertThat(batch.bestCostUsd()).isCloseTo(usd / 2, within(1e-6));
-    assertThat(batch.costUsd()).isCloseTo((usd + 50_000 / 3.0 * 24 / 1e6) / 2, within(1e-6));
+    // A batch writes long-lived entries, and one read in five misses and writes again.
+    double best = (usd + 10_000 * (40 - 25) / 1e6) / 2;
+    assertThat(batch.bestCostUsd()).isCloseTo(best, within(1e-6));
+    assertThat(batch.costUsd()).isCloseTo(best + 10_000 * (25 - 1) / 1e6 / 2, within(1e-6));
     assertThat(plan.cheapestTier()).isEqualTo(Tier.STANDARD);
     try (Stream<Path> files = Files.walk(folder)) {
       assertThat(files).as("the folder, and the job's own empty one").hasSize(2);

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 public record Trial(Job job, Tasks tasks) {
   public static final String EXPLICIT =
       "api: anthropic, cache: {mode: explicit, ttl: 5m, min_tokens: 512},"
-          + " prices: {input: 20, cache_read: 1, cache_write: 25, output: 100, batch_factor: 0.5}";
+          + " prices: {input: 20, cache_read: 1, cache_write: 25, cache_write_long: 40, output: 100,"
+          + " batch_factor: 0.5}";
   public static final String AUTOMATIC =
       "api: openai-chat, cache: {mode: automatic, ttl: 5m, min_tokens: 512},"
           + " prices: {input: 20, cache_read: 2, output: 80}";
