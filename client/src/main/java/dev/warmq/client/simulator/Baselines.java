@@ -8,6 +8,7 @@ import dev.warmq.client.provider.Usage;
 import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Mark;
 import dev.warmq.client.request.Request;
+import dev.warmq.client.request.Requests;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ public final class Baselines {
     this.replicas = replicas;
     this.traits = traits;
     arrived = List.copyOf(requests);
-    sorted = requests.stream().sorted(Baselines::byPath).toList();
+    sorted = requests.stream().sorted(Requests::comparePaths).toList();
     long minBytes = (long) ((terms.minTokens() - 1) * traits.bytesPerToken);
     choices =
         terms.mode() == CacheTerms.Mode.EXPLICIT
@@ -136,13 +137,6 @@ public final class Baselines {
 
   private Result result(Bill bill, long nanos) {
     return new Result(bill.usd(prices), bill.cachedShare(), Duration.ofNanos(nanos));
-  }
-
-  private static int byPath(Request left, Request right) {
-    int depth = left.sharedDepth(right);
-    return depth == Math.min(left.segments().size(), right.segments().size())
-        ? Integer.compare(left.segments().size(), right.segments().size())
-        : left.segments().get(depth).digest().compareTo(right.segments().get(depth).digest());
   }
 
   /** One pass over the requests against a fresh provider. */
