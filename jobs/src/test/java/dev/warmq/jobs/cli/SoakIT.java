@@ -82,7 +82,7 @@ class SoakIT {
   /** Returns how many of the kills struck a run that had begun to send. */
   private int killRepeatedly(Scenario job, Launch launch) throws Exception {
     Books books = job.server().books();
-    long startMillis = 0;
+    long startMillis = Long.MAX_VALUE;
     int amongCalls = 0;
     int kills = 0;
     for (int runs = 0; kills < KILLS && runs < 2 * KILLS; runs++) {
@@ -91,12 +91,12 @@ class SoakIT {
       Launch.Running run = launch.start("run", job.jobFile());
       Process process = run.process();
       int left = KILLS - KILLS_AFTER_THE_LAST_CALL - kills;
-      if (answered.size() == ROWS || (left > 0 && kills > 0 && random.nextInt(5) == 0)) {
+      if (answered.size() == ROWS || kills % 5 == 2) {
         // While it compacts the journal and plans, or with nothing to send, writes the output.
         process.waitFor(random.nextLong(startMillis / 2, startMillis), TimeUnit.MILLISECONDS);
       } else if (left > 0) {
         Gate.until(() -> books.calls() > callsBefore || !process.isAlive());
-        startMillis = System.currentTimeMillis() - began;
+        startMillis = Math.min(startMillis, System.currentTimeMillis() - began);
         long more = random.nextInt(2 * (ROWS - answered.size()) / (left + 1) + 1);
         Gate.until(() -> books.calls() > callsBefore + more || !process.isAlive());
       } else {
