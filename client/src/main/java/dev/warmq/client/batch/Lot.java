@@ -8,6 +8,7 @@ import dev.warmq.client.provider.Usage;
 import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Mark;
 import dev.warmq.client.request.Request;
+import dev.warmq.client.request.Role;
 import dev.warmq.client.request.Segment;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,7 @@ final class Lot implements Closeable {
 
   final Load load;
 
-  private final Dialect dialect;
+  private final Predicate<Role> canEndEntry;
   private final Odds odds;
   private final long leastBytes;
   private final Set<Hash> warm = new HashSet<>();
@@ -60,7 +62,7 @@ final class Lot implements Closeable {
   Lot(Spool requests, Load load, CacheTerms cache, Dialect dialect, Odds odds) throws IOException {
     this.waiting = requests;
     this.load = load;
-    this.dialect = dialect;
+    this.canEndEntry = cache.mode() == CacheTerms.Mode.EXPLICIT ? dialect::canMark : role -> true;
     this.odds = odds;
     this.leastBytes = (long) cache.minTokens() * FEWEST_BYTES_A_TOKEN;
   }
@@ -223,7 +225,7 @@ final class Lot implements Closeable {
       Segment segment = request.segments().get(i);
       name = name.then(segment.digest());
       bytes += segment.size();
-      if (bytes >= leastBytes && dialect.canMark(segment.role())) {
+      if (bytes >= leastBytes && canEndEntry.test(segment.role())) {
         path.add(new Prefix(name, i, bytes));
       }
     }

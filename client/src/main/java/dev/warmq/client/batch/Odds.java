@@ -10,8 +10,11 @@ public final class Odds {
   /** Vendors promise no hits in a batch. Until replies say more, expect four in five. */
   public static final double USUAL_HIT_RATE = 0.8;
 
-  /** A batch takes its time, so a shorter-lived entry would be gone before its readers came. */
+  /** A batch takes its time, so a shorter-lived entry may be gone before its readers come. */
   private static final Duration SHORTEST_LIFETIME = Duration.ofMinutes(30);
+
+  /** Below this share of hits, a wave is not worth its wait. */
+  private static final double FEWEST_HITS = 0.1;
 
   private double reads = 20;
   private double hits = USUAL_HIT_RATE * reads;
@@ -32,10 +35,15 @@ public final class Odds {
    * Whether to write a prefix in one wave, for the others of these requests to read in the next.
    */
   public boolean warmingPays(int requests) {
-    boolean lasts = writesLong() || cache.ttl().compareTo(SHORTEST_LIFETIME) >= 0;
     double write = (writesLong() ? prices.cacheWriteLong() : prices.cacheWrite()).doubleValue();
+    // A write at no premium risks only time, so it is tried however short the lifetime.
+    boolean worthTrying =
+        writesLong()
+            || cache.ttl().compareTo(SHORTEST_LIFETIME) >= 0
+            || write <= prices.input().doubleValue();
     return cache.mode() != CacheTerms.Mode.NONE
-        && lasts
+        && worthTrying
+        && hits > FEWEST_HITS * reads
         && write + (requests - 1) * read() < requests * prices.input().doubleValue();
   }
 

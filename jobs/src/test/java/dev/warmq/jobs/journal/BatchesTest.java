@@ -288,6 +288,23 @@ class BatchesTest {
   }
 
   @Test
+  void anAutomaticCacheIsWarmedWhereThatCostsNothing() throws Exception {
+    open();
+    Provider free =
+        ProviderFile.parse(
+            "{api: gemini, base_url: 'http://127.0.0.1:1', model: m, tier: batch, cache: {min_tokens: 512}, prices: {input: 2, cache_read: 0.2, output: 10}}");
+    server =
+        SimulatedProvider.start(free, Traits.typical().latency(Duration.ofMillis(60), 1e9, 1e9));
+    List<Request> requests = documents(4, 8, 8000);
+
+    assertThat(run(requests)).isNull();
+
+    assertEachBoughtOnce(requests);
+    assertThat(server.batches().sizes()).containsExactly(4, 28);
+    assertThat(server.books().cachedShare()).isGreaterThan(0.8);
+  }
+
+  @Test
   void writesStopWhereBatchesNeverHit() throws Exception {
     start(Api.ANTHROPIC, "limits: {queued_tokens: 140000}", Traits.instant().neverCaching());
     List<Request> requests = documents(40, 10, 4000);
@@ -326,7 +343,9 @@ class BatchesTest {
             prices: {input: 2, cache_read: 0.1, cache_write: 2.5, cache_write_long: 4, output: 10}
             %s
             """
-                .formatted(api.key(), more));
+                .formatted(
+                    api.key(),
+                    more.contains("cache:") ? more : more + "\ncache: {min_tokens: 512}"));
     server = SimulatedProvider.start(truth, traits).requireKey(KEY);
     open();
   }
