@@ -16,8 +16,8 @@ final class Rates {
 
   private final Limits limits;
   private final Bucket requests = new Bucket(0.25);
-  private final Bucket input = new Bucket(0.75);
-  private final Bucket output = new Bucket(0.75);
+  private final Bucket input = new Bucket(0.9);
+  private final Bucket output = new Bucket(0.9);
   private double usualOutput = -1;
 
   Rates(Limits limits, long now) {

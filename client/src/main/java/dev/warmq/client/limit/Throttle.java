@@ -14,6 +14,14 @@ final class Throttle {
 
   // Calls a minute gained by each success, which is 2% a second at any rate.
   private static final double GROWTH = 1.2;
+
+  // The longer no 429 comes, the likelier that the last one was a stray, and the quicker the gain.
+  private static final long CALM_NANOS = Duration.ofSeconds(20).toNanos();
+  private static final double MOST_CALM = 3;
+
+  // A spell shorter than both says nothing about the rate.
+  private static final int TELLING_REFUSALS = 3;
+  private static final int TELLING_CALLS = 50;
   private static final double CLEARLY_TOO_FAST = 0.3;
 
   private final Bucket pace = new Bucket(0.25);
@@ -21,6 +29,7 @@ final class Throttle {
   private long pausedUntil;
   private boolean paused;
   private long spellStart = -1;
+  private long slowedAt;
   private long sent;
   private long refused;
   private double bestPerMinute;
@@ -41,7 +50,8 @@ final class Throttle {
   void served(long now) {
     guessedPause = FIRST_PAUSE;
     if (pace.isLimited()) {
-      pace.setRate(pace.perMinute() + GROWTH, now);
+      double calm = Math.min(MOST_CALM, (double) (now - slowedAt) / CALM_NANOS);
+      pace.setRate(pace.perMinute() + GROWTH * (1 + calm * calm), now);
     }
   }
 
@@ -57,12 +67,16 @@ final class Throttle {
   }
 
   private void resume(long now) {
+    paused = false;
+    if (refused < TELLING_REFUSALS && sent < TELLING_CALLS) {
+      return;
+    }
     double accepted = Math.max(1, sent - refused) * 60e9 / Math.max(FIRST_PAUSE, now - spellStart);
     // A stray 429 at any speed must not talk the rate down to nothing.
     bestPerMinute =
         refused > sent * CLEARLY_TOO_FAST ? accepted : Math.max(bestPerMinute, accepted);
     pace.setRate(Math.max(accepted, bestPerMinute / 2) * SLOWER, now);
-    paused = false;
+    slowedAt = now;
     spellStart = now;
     sent = 0;
     refused = 0;

@@ -272,6 +272,18 @@ class SchedulingTest {
     assertThat(run.timeRatio()).isLessThan(1.1);
   }
 
+  @Test
+  void isNotSlowedForLongByAStray429() {
+    for (int nth : List.of(1, 60)) {
+      VirtualRun run = new VirtualRun(EXPLICIT, Traits.typical(), DOCUMENTS);
+      run.fault =
+          sent -> run.sent.size() >= nth && sent == run.sent.get(nth - 1) ? Cause.THROTTLED : null;
+
+      assertThat(run.run().timeRatio()).isLessThan(nth == 1 ? 1.06 : 1.15);
+      assertThat(run.attempts).filteredOn(a -> a.outcome() == Outcome.THROTTLED).hasSize(1);
+    }
+  }
+
   private static VirtualRun run(Terms terms, Traits traits, List<Request> requests) {
     return new VirtualRun(terms, traits, requests).run();
   }
