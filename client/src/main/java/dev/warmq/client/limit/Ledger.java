@@ -50,9 +50,11 @@ public final class Ledger {
     final int partition;
     final Map<String, Loan> loans = new HashMap<>();
     long wantsSlotUntil = -1;
+    long heardAt;
 
-    Holder(int partition) {
+    Holder(int partition, long now) {
       this.partition = partition;
+      this.heardAt = now;
     }
   }
 
@@ -97,9 +99,21 @@ public final class Ledger {
   /** Gives a partition of the queue to a dispatcher, unless another still holds it. */
   public synchronized boolean join(long holder, int partition) {
     if (holders.values().stream().noneMatch(other -> other.partition == partition)) {
-      holders.put(holder, new Holder(partition));
+      holders.put(holder, new Holder(partition, clock.getAsLong()));
     }
     return holders.containsKey(holder);
+  }
+
+  /** Ends the lease on a partition whose holder has asked for nothing for this long. */
+  public synchronized void dismissIfSilent(int partition, Duration silence) {
+    long since = clock.getAsLong() - silence.toNanos();
+    Map.copyOf(holders)
+        .forEach(
+            (id, holder) -> {
+              if (holder.partition == partition && holder.heardAt < since) {
+                leave(id);
+              }
+            });
   }
 
   /** Ends a dispatcher's lease. The calls that it left unsettled count at their worst case. */
@@ -157,6 +171,7 @@ public final class Ledger {
       return Decision.of(Verdict.STOP);
     }
     long now = clock.getAsLong();
+    holder.heardAt = now;
     long pause =
         Math.max(Math.max(throttle.waitNanos(now), health.waitNanos(now)), rates.requestWait(now));
     if (pause > 0) {

@@ -57,6 +57,21 @@ class LedgerTest {
   }
 
   @Test
+  void dismissesAHolderOnlyAfterALongSilence() {
+    open(new Limits(1, null, null, null, false, false));
+    now = 5 * SECOND;
+    ask(1, 0, 1);
+
+    now = 15 * SECOND;
+    ledger.dismissIfSilent(1, Duration.ofSeconds(10));
+    assertThat(ledger.join(3, 1)).isFalse();
+    now++;
+    ledger.dismissIfSilent(1, Duration.ofSeconds(10));
+    assertThat(ledger.join(3, 1)).isTrue();
+    assertThat(ledger.join(4, 2)).isFalse();
+  }
+
+  @Test
   void letsARequestLargerThanTheBurstGoAndThenRepaysIt() {
     open(new Limits(8, null, 6000L, null, false, false));
 

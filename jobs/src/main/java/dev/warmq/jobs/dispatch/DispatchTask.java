@@ -15,6 +15,7 @@ import dev.warmq.client.send.HttpWire;
 import dev.warmq.jobs.journal.LogWriter;
 import dev.warmq.jobs.journal.RunJournal;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Random;
@@ -40,6 +41,7 @@ record DispatchTask(
     Set<Hash> spanning)
     implements VoidFunction<Iterator<Request>> {
 
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
   private static final long LEASE_POLL_MS = 100;
 
   @Override
@@ -47,7 +49,8 @@ record DispatchTask(
     TaskContext task = TaskContext.get();
     try (LedgerLink ledger = new LedgerLink(desk, task.taskAttemptId());
         ShutdownGrace grace = new ShutdownGrace()) {
-      while (!ledger.join(task.partitionId())) {
+      // Spark may drop the event that tells of a task's death, so a long silence counts as one too.
+      while (!ledger.join(task.partitionId(), provider.timeout().plus(LONGEST_PAUSE))) {
         Thread.sleep(LEASE_POLL_MS);
         task.killTaskIfInterrupted();
       }

@@ -4,15 +4,17 @@ import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Permits;
 import dev.warmq.client.limit.Stop;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 
 /** Something that a task asks of the driver's ledger, and the type of the answer. */
 sealed interface LedgerCall<T extends Serializable> extends Serializable {
   T applyTo(Ledger ledger);
 
-  record Join(long task, int partition) implements LedgerCall<Boolean> {
+  record Join(long task, int partition, Duration longestSilence) implements LedgerCall<Boolean> {
     @Override
     public Boolean applyTo(Ledger ledger) {
+      ledger.dismissIfSilent(partition, longestSilence);
       return ledger.join(task, partition);
     }
   }

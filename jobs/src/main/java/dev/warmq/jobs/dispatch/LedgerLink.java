@@ -4,6 +4,7 @@ import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Permits;
 import dev.warmq.client.limit.Stop;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.lang3.SerializationUtils;
@@ -29,8 +30,8 @@ final class LedgerLink implements Permits, AutoCloseable {
     remote = local == null ? RpcUtils.makeDriverRef(desk, env.conf(), env.rpcEnv()) : null;
   }
 
-  boolean join(int partition) {
-    return ask(new LedgerCall.Join(task, partition));
+  boolean join(int partition, Duration longestSilence) {
+    return ask(new LedgerCall.Join(task, partition, longestSilence));
   }
 
   @Override
