@@ -10,6 +10,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a Parquet file.
@@ -17,16 +18,21 @@ import org.apache.spark.sql.types.StructType;
  * @param read the type that Spark reads
  * @param meant the same, but with timestamps where Spark reads nanoseconds as numbers, and the null
  *     type where the writer knew no type because it had no value
+ * @param spelling set where the column is read as text for want of a Spark type
  * @param fromFolder whether it comes from a {@code name=value} folder
  */
-record ParquetColumn(String name, DataType read, DataType meant, boolean fromFolder) {
+record ParquetColumn(
+    String name, DataType read, DataType meant, @Nullable Spelling spelling, boolean fromFolder) {
   static ParquetColumn folder(String name) {
-    return new ParquetColumn(name, DataTypes.StringType, DataTypes.StringType, true);
+    return new ParquetColumn(name, DataTypes.StringType, DataTypes.StringType, null, true);
   }
 
   /** The column as the type that all files share. It needs a session in UTC. */
   Column as(DataType common) {
     String quoted = Columns.quote(name);
+    if (spelling != null) {
+      return functions.expr(spelling.sql().formatted(quoted));
+    }
     Column column =
         read.equals(meant) ? functions.col(quoted) : functions.expr(convert(quoted, read, meant));
     return meant.equals(common) ? column : column.cast(common);

@@ -63,7 +63,8 @@ record ParquetFooter(
     long dataBytes = 0;
     long widestRow = 0;
     boolean vectorized =
-        names.stream().filter(stored::contains).noneMatch(schema::hasBinaryDecimals);
+        columns.stream().allMatch(column -> column.spelling() == null)
+            && names.stream().filter(stored::contains).noneMatch(schema::hasBinaryDecimals);
     for (RowGroup group : footer.getRow_groups()) {
       List<ColumnMetaData> chunks = chunks(group, names, where);
       long size = chunks.stream().mapToLong(ColumnMetaData::getTotal_uncompressed_size).sum();

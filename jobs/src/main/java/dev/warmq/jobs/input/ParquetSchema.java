@@ -66,13 +66,17 @@ final class ParquetSchema {
   }
 
   ParquetColumn column(String name) {
-    if (leaves(name)
+    Spelling spelling = Spelling.of(stored.getType(name));
+    if (spelling != null) {
+      return new ParquetColumn(name, spelling.raw(), DataTypes.StringType, spelling, false);
+    } else if (leaves(name)
         .anyMatch(leaf -> leaf.getLogicalTypeAnnotation() instanceof TimeLogicalTypeAnnotation)) {
       throw unreadable(name);
     }
     try {
       DataType read = convert(stored.getType(name));
-      return new ParquetColumn(name, read, meant(read, convert(standIns.getType(name))), false);
+      DataType meant = meant(read, convert(standIns.getType(name)));
+      return new ParquetColumn(name, read, meant, null, false);
     } catch (Exception e) { // Spark throws a checked exception that it does not declare.
       throw unreadable(name);
     }

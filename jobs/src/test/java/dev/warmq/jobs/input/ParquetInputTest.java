@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.parquet.example.data.Group;
@@ -37,13 +38,13 @@ class ParquetInputTest {
     write(
         "a [1].parquet",
         """
-        required int32 id; required int64 clock (TIME(MICROS,false)); required binary raw.text;
+        required int32 id; required binary raw.text;
+        optional group clock { required int64 start (TIME(MICROS,false)); }
         required int64 at (TIMESTAMP(NANOS,true));
         optional group seen { repeated int64 local (TIMESTAMP(NANOS,false)); }""",
         1,
         (row, i) ->
             row.append("id", i)
-                .append("clock", 5L)
                 .append("raw.text", "bytes")
                 .append("at", 1_700_000_000_123_456_789L)
                 .addGroup("seen")
@@ -73,6 +74,33 @@ class ParquetInputTest {
     }
     assertThat(prompts("path: in", "{{id}} {{tags}}")).containsExactly("9 []", "0 [\"x\"]");
     assertThat(prompts("path: in", "{{text}}")).containsExactly("Column 'text' is null", "t");
+  }
+
+  @Test
+  void readsUuidsAndTimesAsText() throws IOException {
+    String uuid = "f81d4fae-7dec-11d0-a765-00a0c91e6b0";
+    write(
+        "a.parquet",
+        """
+        required fixed_len_byte_array(16) id (UUID); optional int32 ms (TIME(MILLIS,true));
+        required int64 us (TIME(MICROS,false)); required int64 ns (TIME(NANOS,false));""",
+        3,
+        (row, i) -> {
+          byte[] id = HexFormat.of().parseHex(uuid.replace("-", "") + i);
+          row.append("id", Binary.fromConstantByteArray(id))
+              .append("us", i * 43_200_000_000L)
+              .append("ns", 1_999L);
+          if (i > 0) {
+            row.append("ms", 86_399_000 + i * 250);
+          }
+        });
+    assertThat(prompts("path: a.parquet", "{{id}} {{ms}} {{us}} {{ns}}"))
+        .containsExactly(
+            "Column 'ms' is null",
+            uuid + "1 23:59:59.25 12:00:00 00:00:00.000001",
+            uuid + "2 23:59:59.5 24:00:00 00:00:00.000001");
+    assertThat(prompts("path: a.parquet, filter: \"id = '" + uuid + "0'\"", "{{us}}"))
+        .containsExactly("00:00:00");
   }
 
   @Test
