@@ -45,6 +45,10 @@ public final class AnswerSchema {
         }
       }
     }
+    List<String> slips = SchemaRules.slips(schema);
+    if (!slips.isEmpty()) {
+      return "has a mistake: " + slips.get(0);
+    }
     String flaw = flaw(schema);
     return flaw == null ? null : "is not a valid JSON Schema: " + flaw;
   }

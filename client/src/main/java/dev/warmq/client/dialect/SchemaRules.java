@@ -1,18 +1,23 @@
 package dev.warmq.client.dialect;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** The documented limits of the schemas that vendors enforce. Breaking one fails every call. */
+/** Slips in a schema, and the documented limits that vendors set on one. */
 final class SchemaRules {
   private static final List<String> NAMED_CHILDREN = List.of("properties", "$defs", "definitions");
   private static final List<String> LISTED_CHILDREN =
       List.of("anyOf", "allOf", "oneOf", "prefixItems");
+  private static final List<String> COMMON_KEYWORDS =
+      List.of(
+          "type", "enum", "items", "properties", "required", "additionalProperties", "description");
   private static final List<String> ANTHROPIC_REFUSES =
       List.of(
           "minimum",
@@ -34,6 +39,10 @@ final class SchemaRules {
       return schema.has("properties") || texts(schema.path("type")).contains("object");
     }
 
+    boolean isClosed() {
+      return schema.path("additionalProperties").equals(BooleanNode.FALSE);
+    }
+
     List<String> properties() {
       return schema.path("properties").propertyStream().map(Map.Entry::getKey).toList();
     }
@@ -49,17 +58,53 @@ final class SchemaRules {
 
   private SchemaRules(JsonNode root) {
     collect("#", root, 0);
-    for (Place place : places) {
-      JsonNode additional = place.schema().path("additionalProperties");
-      if (place.isObject() && (!additional.isBoolean() || additional.booleanValue())) {
-        refuse(place, "needs additionalProperties: false");
+  }
+
+  /** What its author cannot have meant, and JSON Schema either lets pass or explains poorly. */
+  static List<String> slips(JsonNode root) {
+    SchemaRules rules = new SchemaRules(root);
+    for (Place place : rules.places) {
+      JsonNode schema = place.schema();
+      schema.fieldNames().forEachRemaining(key -> rules.checkSpelling(place, key));
+      JsonNode type = schema.path("type");
+      if (type.isNull() || type.valueStream().anyMatch(JsonNode::isNull)) {
+        rules.refuse(place, "has a bare null in its type. Write \"null\", in quotes.");
+      }
+      if (place.isClosed() && !schema.has("patternProperties")) {
+        for (JsonNode name : schema.path("required")) {
+          if (name.isTextual() && !schema.path("properties").has(name.textValue())) {
+            rules.refuse(place, "requires %s, which is not among its properties.".formatted(name));
+          }
+        }
+      }
+    }
+    return rules.problems;
+  }
+
+  private void checkSpelling(Place place, String key) {
+    for (String keyword : COMMON_KEYWORDS) {
+      int edits = LevenshteinDistance.getDefaultInstance().apply(key, keyword);
+      if (edits > 0
+          && edits <= (keyword.length() > 5 ? 2 : 1)
+          && Character.isLetter(key.charAt(0))) {
+        refuse(place, "has the unknown keyword %s. Did you mean %s?".formatted(key, keyword));
       }
     }
   }
 
+  private static SchemaRules withClosedObjects(JsonNode root) {
+    SchemaRules rules = new SchemaRules(root);
+    for (Place place : rules.places) {
+      if (place.isObject() && !place.isClosed()) {
+        rules.refuse(place, "needs additionalProperties: false");
+      }
+    }
+    return rules;
+  }
+
   /** OpenAI's strict mode. */
   static List<String> openAi(JsonNode root) {
-    SchemaRules rules = new SchemaRules(root);
+    SchemaRules rules = withClosedObjects(root);
     if (!Json.text(root.path("type")).equals("object") || root.has("anyOf")) {
       rules.problems.add("the root must have type: object, and no anyOf");
     }
@@ -88,7 +133,7 @@ final class SchemaRules {
   }
 
   static List<String> anthropic(JsonNode root) {
-    SchemaRules rules = new SchemaRules(root);
+    SchemaRules rules = withClosedObjects(root);
     int optional = 0;
     int unions = 0;
     for (Place place : rules.places) {

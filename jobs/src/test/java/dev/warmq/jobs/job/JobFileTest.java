@@ -61,6 +61,15 @@ class JobFileTest {
   }
 
   @Test
+  void takesNoNameOrExtensionInASchemaForASlip() {
+    String schema =
+        "{properties: {item: {const: {types: 1}}}, patternProperties: {'^n': {}}, required: [n1],"
+            + " additionalProperties: false, '@type': row, propertyOrdering: [item]}";
+    assertThat(withPrompt("task: go\nschema: " + schema).prompt().schemaJson())
+        .contains("n1", "@type");
+  }
+
+  @Test
   void needsAnInputInAFile() throws IOException {
     Path file = Files.writeString(folder.resolve("job.yaml"), yaml("id: id", "task: go"));
     assertThatThrownBy(() -> JobFile.read(file)).hasMessageContaining("input.path is required");
@@ -102,6 +111,11 @@ class JobFileTest {
           schema: {$ref: 'other.json'}                  | outside it
           schema: {$ref: '#/$defs/gone'}                | not a valid JSON Schema
           schema: {pattern: '('}                        | not a valid JSON Schema
+          schema: {items: {type: [string, null]}}       | items has a bare null in its type
+          schema: {type: null}                          | Write "null", in quotes
+          schema: {properties: {a: {enums: [x]}}}       | keyword enums. Did you mean enum?
+          schema: {requried: [a]}                       | Did you mean required?
+          schema: {required: [a], additionalProperties: false} | requires "a", which is not among
           tools: [{name: a}, {name: a}]                 | repeats the tool name a
           tools: [{name: a b}]                          | needs a name
           tools: [{name: a, params: {}}]                | 'params'
