@@ -15,9 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The columns that a job needs, and how they are found among those of an input. */
 final class Columns {
   private static final int MOST_LISTED = 40;
+  private static final Pattern SINGLE_BRACES = Pattern.compile("(?<!\\{)\\{([^{}\\s][^{}\\n]*+)}");
 
   // Each column as the job spells it, with the setting that names it first.
   private final Map<String, String> needed = new LinkedHashMap<>();
+  // Each {name} that has one pair of braces, with its region.
+  private final Map<String, String> inSingleBraces = new LinkedHashMap<>();
   private final int carried;
   private final @Nullable String filter;
 
@@ -35,6 +38,15 @@ final class Columns {
       job.prompt().columns(region).stream()
           .filter(name -> !input.isTask(name))
           .forEach(name -> needed.putIfAbsent(name, "prompt." + region.key()));
+      job.prompt().templates(region).stream()
+          .flatMap(template -> SINGLE_BRACES.matcher(template.fixedText()).results())
+          .forEach(match -> inSingleBraces.putIfAbsent(match.group(1), "prompt." + region.key()));
+    }
+    // Whoever inserts a column elsewhere knows how to, and means the braces.
+    for (Region region : Region.values()) {
+      job.prompt()
+          .columns(region)
+          .forEach(name -> inSingleBraces.keySet().removeIf(other -> same(other, name)));
     }
   }
 
@@ -54,11 +66,25 @@ final class Columns {
    * @param where what errors call the input
    */
   List<String> toRead(List<String> available, String where) {
+    checkBraces(available);
     List<String> named = names().stream().map(name -> find(name, available, where)).toList();
     return available.stream()
         .filter(name -> named.contains(name) || inFilter(name))
         .distinct()
         .toList();
+  }
+
+  /** Python's {@code {column}} would send every row the same text, and all would count as ok. */
+  void checkBraces(List<String> available) {
+    inSingleBraces.forEach(
+        (name, key) -> {
+          if (available.stream().anyMatch(column -> same(column, name))) {
+            throw new ConfigException(
+                ("%s has {%2$s}, which inserts nothing. Write {{%2$s}} to insert the column, "
+                        + "or { %2$s } to send it as text.")
+                    .formatted(key, name));
+          }
+        });
   }
 
   long countIn(List<String> available) {

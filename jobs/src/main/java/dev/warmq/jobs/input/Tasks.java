@@ -72,6 +72,7 @@ public record Tasks(
     Input input = job.input();
     Columns columns = new Columns(job);
     List<String> available = List.of(all.columns());
+    columns.checkBraces(available);
     List<StructField> fields = new ArrayList<>();
     List<Column> selected = new ArrayList<>();
     for (String name : columns.names()) {

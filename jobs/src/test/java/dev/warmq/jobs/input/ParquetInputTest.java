@@ -145,6 +145,7 @@ class ParquetInputTest {
   void namesTheFileThatIsWrong() throws IOException {
     assertRefused("path: in", "{{text}}", folder + "/in does not exist");
     write("in/a.parquet", ID_AND_TEXT, 1, (row, i) -> row.append("id", i));
+    assertRefused("path: in", "{text}", "{{text}}");
     write("in/b.parquet", "required binary id (STRING);", 1, (row, i) -> row.append("id", "x"));
     assertRefused("path: in", "{{text}}", "b.parquet has no column 'text'");
     assertRefused("path: in", "go", "b.parquet holds string in column 'id'");

@@ -96,6 +96,17 @@ class TasksTest {
         .hasMessageContainingAll("input.table", "gone");
   }
 
+  @Test
+  void refusesAColumnThatOnlySingleBracesName() {
+    Dataset<Row> rows = spark.sql("SELECT 1 AS id, 'a' AS note");
+    assertThatThrownBy(() -> Tasks.of(rows, job("id: id", "task: 'Read {Note}'")))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContainingAll("prompt.task has {Note}", "{{Note}}");
+    Job meant = job("id: id", "task: '{{note}} {note} { id } {{{{id}} {other}'");
+    assertThat(prompts(Tasks.of(rows, meant), meant))
+        .containsExactly("a {note} { id } {{id}} {other}");
+  }
+
   private static void assertRefused(Dataset<Row> rows, String input, String... words) {
     assertThatThrownBy(() -> Tasks.of(rows, job(input, "task: go")))
         .isInstanceOf(ConfigException.class)
