@@ -97,10 +97,19 @@ public final class Setting {
   /** An absolute path. A relative one starts at the folder of the file that names it. */
   public Path path() {
     try {
-      return source.folder().resolve(name()).normalize();
+      return source.folder().resolve(pathText()).normalize();
     } catch (InvalidPathException e) {
       throw error("must be a path: " + e.getReason());
     }
+  }
+
+  /** A path or URI as it is typed. Refuses one that counts on a shell. */
+  public String pathText() {
+    String typed = name();
+    if (typed.startsWith("~") || typed.startsWith("$") || typed.contains("${")) {
+      throw error("holds ~ or a $variable, which only a shell expands. Write the whole path.");
+    }
+    return typed;
   }
 
   public boolean bool() {

@@ -18,10 +18,7 @@ final class HadoopPaths {
 
   /** A relative path is a local one beside the job, whatever the cluster's default file system. */
   static String resolve(Setting setting) {
-    String typed = setting.name();
-    if (typed.startsWith("~")) {
-      throw setting.error("starts with ~, which only a shell expands. Write the whole path.");
-    }
+    String typed = setting.pathText();
     try {
       return (ROOTED.matcher(typed).matches() ? new Path(typed) : new Path(setting.path().toUri()))
           .toString()

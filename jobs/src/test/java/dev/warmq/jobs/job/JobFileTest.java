@@ -69,6 +69,16 @@ class JobFileTest {
         .contains("n1", "@type");
   }
 
+  @ParameterizedTest
+  @CsvSource({"~/out", "$OUT/x", "s3a://bucket/${DAY}"})
+  void refusesAPathThatCountsOnAShell(String path) {
+    String job = yaml("id: id", "task: go").replace("output: out", "output: " + path);
+    assertThatThrownBy(() -> JobFile.parse(job, folder))
+        .hasMessageContainingAll("output", "only a shell");
+    assertThatThrownBy(() -> withPrompt("task: {file: '" + path + "'}"))
+        .hasMessageContainingAll("prompt.task.file", "only a shell");
+  }
+
   @Test
   void needsAnInputInAFile() throws IOException {
     Path file = Files.writeString(folder.resolve("job.yaml"), yaml("id: id", "task: go"));
