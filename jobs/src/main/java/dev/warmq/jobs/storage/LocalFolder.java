@@ -10,6 +10,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
@@ -30,6 +31,16 @@ final class LocalFolder implements OutputFolder {
 
   LocalFolder(Path root) {
     this.root = root.toAbsolutePath().toString();
+  }
+
+  /** Makes sure that no file is in the folder's way. */
+  static LocalFolder at(Path root) throws NotDirectoryException {
+    for (Path part = root; part != null; part = part.getParent()) {
+      if (Files.isRegularFile(part)) {
+        throw new NotDirectoryException(part.toString());
+      }
+    }
+    return new LocalFolder(root);
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.nio.file.NotDirectoryException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -39,9 +40,12 @@ public interface OutputFolder extends Serializable {
       Path path = new Path(location);
       String scheme = path.toUri().getScheme();
       if ("file".equals(scheme == null ? FileSystem.getDefaultUri(hadoop).getScheme() : scheme)) {
-        return new LocalFolder(java.nio.file.Path.of(path.toUri().getPath()));
+        return LocalFolder.at(java.nio.file.Path.of(path.toUri().getPath()));
       }
       return new HadoopFolder(path.getFileSystem(hadoop).makeQualified(path), hadoop);
+    } catch (NotDirectoryException e) {
+      throw new ConfigException(
+          "The output must be a folder, but %s is a file.".formatted(e.getFile()), e);
     } catch (IOException | RuntimeException e) {
       throw new ConfigException(
           "Cannot open the output %s: %s. Check the path, and that Spark has its file system's jars."

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +58,11 @@ class RunLockTest {
     assertThatThrownBy(new LocalFolder(Files.createFile(root.resolve("file")))::lock)
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining("Cannot write to the output");
+    for (String output : List.of(root + "/file", root + "/file/out")) {
+      assertThatThrownBy(() -> OutputFolder.at(output, new Configuration()))
+          .isInstanceOf(ConfigException.class)
+          .hasMessageEndingWith(root + "/file is a file.");
+    }
   }
 
   @Test
