@@ -59,7 +59,12 @@ final class AnswerCheck {
       // Java matches some patterns by recursion, which a long string overflows.
       return "the answer could not be checked against the schema: " + e;
     }
-    return errors.isEmpty() ? null : "the answer does not fit the schema: " + errors.get(0);
+    if (errors.isEmpty()) {
+      return null;
+    }
+    String place = errors.get(0).getInstanceLocation().toString();
+    return "the answer does not fit the schema%s: %s"
+        .formatted(place.isEmpty() ? "" : " at " + place, errors.get(0).getMessage());
   }
 
   private static Schema compile(Segment schema) {

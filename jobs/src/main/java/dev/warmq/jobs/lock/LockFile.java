@@ -2,6 +2,7 @@ package dev.warmq.jobs.lock;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -88,6 +89,9 @@ public record LockFile(Path path) {
         throw new ConfigException(damaged("it names no format"));
       }
       return JSON.treeToValue(tree, Lock.class);
+    } catch (JsonParseException e) {
+      throw new ConfigException(
+          damaged("line %d is not valid JSON".formatted(e.getLocation().getLineNr())), e);
     } catch (JsonProcessingException e) {
       throw new ConfigException(damaged(e.getOriginalMessage()), e);
     } catch (IOException e) {

@@ -68,7 +68,7 @@ public final class Notices {
       case BUDGET ->
           "Budget: %s. Raise budget_usd, or pass a new --period, to go on."
               .formatted(stop.detail());
-      case PROVIDER -> "The provider refused: %s".formatted(stop.detail());
+      case PROVIDER -> "Provider: %s".formatted(stop.detail());
       case OUTAGE -> "Outage: %s".formatted(stop.detail());
       case STORAGE -> "Storage: %s".formatted(stop.detail());
       case ABORTED -> "Spark gave up on the calls: %s".formatted(stop.detail());

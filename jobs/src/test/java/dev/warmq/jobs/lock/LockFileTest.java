@@ -95,6 +95,8 @@ class LockFileTest {
           .isInstanceOf(ConfigException.class)
           .hasMessageContaining("terms.lock");
     }
+    Files.writeString(lock.path(), "{\n<<<<<<< HEAD");
+    assertThatThrownBy(() -> lock.check(prompt(PROMPT))).hasMessageContaining("line 2 is not");
   }
 
   @Test
