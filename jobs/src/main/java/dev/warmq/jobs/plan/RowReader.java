@@ -1,6 +1,9 @@
 package dev.warmq.jobs.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warmq.client.config.ConfigException;
+import java.net.URLDecoder;
 import java.util.Iterator;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,7 +21,10 @@ final class RowReader {
   /** The file that this task is reading. */
   static String source() {
     String file = InputFileBlockHolder.getInputFilePath().toString();
-    return file.isEmpty() ? "the input" : file;
+    // Spark gives a URI, in which a plus is itself and a blank is escaped.
+    return file.isEmpty()
+        ? "the input"
+        : URLDecoder.decode(file.replace("+", "%2B"), UTF_8).replaceFirst("^file://", "");
   }
 
   /** The row with this index, which has not been read yet, or null if there are fewer. */

@@ -80,6 +80,8 @@ class PlannerTest {
 
   @Test
   void namesAFileWhoseDataIsDamaged() throws IOException {
+    folder = Files.createDirectory(folder.resolve("my c++ files"));
+    job = Inputs.job(folder, Inputs.LAYERS);
     Path file = writeInput(documents(50, 5));
     byte[] bytes = Files.readAllBytes(file);
     Arrays.fill(bytes, 4, 100, (byte) -1);
@@ -87,7 +89,7 @@ class PlannerTest {
 
     assertThatThrownBy(planFiles()::plan)
         .isInstanceOf(ConfigException.class)
-        .hasMessageContainingAll("Cannot read", "rows.parquet");
+        .hasMessageContaining("Cannot read " + file);
   }
 
   @Test
