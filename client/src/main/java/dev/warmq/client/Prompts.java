@@ -1,7 +1,5 @@
 package dev.warmq.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Region;
@@ -27,12 +25,7 @@ final class Prompts {
     if (!system.isBlank()) {
       opening.add(Segment.of(Region.SYSTEM, Role.SYSTEM, system));
     }
-    Hash chain = Hash.ROOT;
-    for (String setting :
-        List.of(provider.identity(), provider.api().key(), provider.model(), provider.params())) {
-      chain = chain.then(Hash.of(setting.getBytes(UTF_8)));
-    }
-    model = chain;
+    model = Hash.ROOT.then(provider.answerSettings(schema != null).values());
   }
 
   Request request(Question question) {

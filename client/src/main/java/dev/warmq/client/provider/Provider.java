@@ -8,7 +8,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -40,6 +42,22 @@ public record Provider(
     KeySource key,
     boolean structuredOutput)
     implements Serializable {
+
+  /**
+   * The settings that decide an answer, under their keys in a provider file. Request hashes cover
+   * the values in this order, so a change here buys every stored answer again.
+   */
+  public Map<String, String> answerSettings(boolean withSchema) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put("identity", identity);
+    settings.put("api", api.key());
+    settings.put("model", model);
+    settings.put("params", params);
+    if (withSchema && !structuredOutput) {
+      settings.put("structured_output", "false");
+    }
+    return settings;
+  }
 
   /** The exact cost in USD of a call that started at the given time. */
   public BigDecimal cost(Usage usage, Instant startedAt) {

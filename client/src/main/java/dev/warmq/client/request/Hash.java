@@ -1,9 +1,12 @@
 package dev.warmq.client.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Collection;
 import java.util.HexFormat;
 
 /** The first 128 bits of a SHA-256. Hashes sort as their bytes and their hex digits do. */
@@ -41,6 +44,15 @@ public record Hash(long high, long low) implements Comparable<Hash>, Serializabl
   /** Names the prefix that extends this one by a segment with the given digest. */
   public Hash then(Hash digest) {
     return of(digest.write(write(ByteBuffer.allocate(2 * BYTES))).array());
+  }
+
+  /** Extends this one by each text in turn. */
+  public Hash then(Collection<String> texts) {
+    Hash chain = this;
+    for (String text : texts) {
+      chain = chain.then(of(text.getBytes(UTF_8)));
+    }
+    return chain;
   }
 
   public ByteBuffer write(ByteBuffer to) {

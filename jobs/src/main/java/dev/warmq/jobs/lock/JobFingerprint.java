@@ -20,9 +20,10 @@ public final class JobFingerprint {
   public static Map<String, String> of(Job job) {
     Provider provider = job.provider();
     Map<String, String> settings = new LinkedHashMap<>();
-    settings.put("provider.identity", provider.identity());
-    settings.put("provider.api", provider.api().key());
-    settings.put("provider.model", provider.model());
+    provider
+        .answerSettings(job.prompt().schemaJson() != null)
+        .forEach((key, value) -> settings.put("provider." + key, value));
+    // These may hold prompt text.
     settings.put("provider.params", Outline.hash(List.of(provider.params())).toString());
     settings.put("prompt.version", Integer.toString(job.prompt().version()));
     for (Region region : Region.values()) {

@@ -1,8 +1,5 @@
 package dev.warmq.jobs.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.warmq.client.provider.Provider;
 import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Segment;
 import dev.warmq.jobs.job.Job;
@@ -20,23 +17,18 @@ final class RequestHasher {
   private final Hash settings;
 
   RequestHasher(Job job) {
-    Provider provider = job.provider();
-    PromptSpec.Chunks chunks = job.prompt().chunks();
-    PromptSpec.Fields fields = job.prompt().fields();
-    Hash chain = Hash.ROOT;
-    for (String setting :
-        List.of(
-            FORMAT,
-            provider.identity(),
-            provider.api().key(),
-            provider.model(),
-            provider.params(),
-            Integer.toString(job.prompt().version()),
-            chunks == null ? "" : chunks.order().key(),
-            fields == null ? "" : fields.order().key())) {
-      chain = chain.then(Hash.of(setting.getBytes(UTF_8)));
-    }
-    settings = chain;
+    PromptSpec prompt = job.prompt();
+    PromptSpec.Chunks chunks = prompt.chunks();
+    PromptSpec.Fields fields = prompt.fields();
+    settings =
+        Hash.ROOT
+            .then(List.of(FORMAT))
+            .then(job.provider().answerSettings(prompt.schemaJson() != null).values())
+            .then(
+                List.of(
+                    Integer.toString(prompt.version()),
+                    chunks == null ? "" : chunks.order().key(),
+                    fields == null ? "" : fields.order().key()));
   }
 
   /** The segments of each movable span must be sorted by digest. */

@@ -78,6 +78,16 @@ class RequestHashTest {
   }
 
   @Test
+  void aSchemaThatIsOnlyDescribedMakesAnotherRequest() {
+    String described = JOB.replace("model: m", "model: m, structured_output: false");
+    String schema = "schema: {type: object}";
+
+    assertThat(hash(described)).isEqualTo(hash(JOB));
+    assertThat(hash(described.replace("version: 1", schema)))
+        .isNotEqualTo(hash(JOB.replace("version: 1", schema)));
+  }
+
+  @Test
   void keyAndToolOrderNeverShow() {
     List<Rendered> prompts = new ArrayList<>();
     for (int i = 0; i < 20; i++) {
