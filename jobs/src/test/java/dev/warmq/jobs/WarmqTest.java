@@ -25,6 +25,8 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import scala.Tuple2;
 
 class WarmqTest {
@@ -69,6 +71,24 @@ class WarmqTest {
 
     assertThat(answeredRightly(job("").run(rows))).isEqualTo(30);
     assertThat(server.books().calls()).isEqualTo(30);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"array(struct())", "array(make_interval(1))", "named_struct('a', 1, 'A', 2)"})
+  void aKeptColumnThatResultsCannotHoldIsRefusedBeforeAnyCall(String value) {
+    assertThatThrownBy(() -> runKeeping(value))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContainingAll("odd", "input.keep");
+    assertThat(server.books().calls()).isZero();
+  }
+
+  @Test
+  void aKeptColumnWithoutATypeIsStoredAsText() throws Exception {
+    Dataset<Row> results = runKeeping("named_struct('a', null, 'b', array(null), 'c', map())").results();
+
+    assertThat(results.schema().apply("odd").dataType().simpleString())
+        .isEqualTo("struct<a:string,b:array<string>,c:map<string,string>>");
+    assertThat(results.where("odd.a IS NULL AND size(odd.b) = 1").count()).isEqualTo(2);
   }
 
   @Test
@@ -180,5 +200,12 @@ class WarmqTest {
       }
     }
     return found;
+  }
+
+  private Warmq.Result runKeeping(String value) throws Exception {
+    return Warmq.fromYaml(
+            "{name: t, input: {id: id, keep: [odd]}, output: '%s', provider: {%s'%s'}, prompt: {task: go}}"
+                .formatted(folder.resolve("out"), TERMS, server.baseUrl()))
+        .run(TestSpark.session().range(2).selectExpr("id", value + " AS odd"));
   }
 }

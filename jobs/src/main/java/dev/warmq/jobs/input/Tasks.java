@@ -79,7 +79,7 @@ public record Tasks(
       String stored = columns.find(name, available, where);
       Column column = functions.col(Columns.quote(stored));
       DataType type = all.schema().apply(stored).dataType();
-      DataType writable = fields.size() < columns.carried() ? Types.writable(type) : type;
+      DataType writable = fields.size() < columns.carried() ? Types.writable(type, name) : type;
       selected.add((writable.equals(type) ? column : column.cast(writable)).as(name));
       fields.add(DataTypes.createStructField(name, writable, true));
     }

@@ -1,8 +1,11 @@
 package dev.warmq.jobs.input;
 
+import dev.warmq.client.config.ConfigException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
@@ -18,23 +21,46 @@ final class Types {
 
   private Types() {}
 
-  /** The type with text in place of the null type, which Parquet cannot store. */
-  static DataType writable(DataType type) {
+  /**
+   * The type under which the results hold a column. Parquet cannot store the null type, so text
+   * takes its place.
+   *
+   * @throws ConfigException if they cannot hold it
+   */
+  static DataType writable(DataType type, String column) {
     if (type instanceof NullType) {
       return DataTypes.StringType;
     } else if (type instanceof ArrayType list) {
-      return new ArrayType(writable(list.elementType()), list.containsNull());
+      return new ArrayType(writable(list.elementType(), column), list.containsNull());
     } else if (type instanceof MapType map) {
-      return new MapType(map.keyType(), writable(map.valueType()), map.valueContainsNull());
-    } else if (type instanceof StructType struct) {
+      return new MapType(
+          writable(map.keyType(), column),
+          writable(map.valueType(), column),
+          map.valueContainsNull());
+    } else if (type instanceof StructType struct && hasUsableNames(struct)) {
       return new StructType(
           Arrays.stream(struct.fields())
               .map(
                   f ->
-                      new StructField(f.name(), writable(f.dataType()), f.nullable(), f.metadata()))
+                      new StructField(
+                          f.name(), writable(f.dataType(), column), f.nullable(), f.metadata()))
               .toArray(StructField[]::new));
+    } else if (type instanceof StructType || type instanceof CalendarIntervalType) {
+      throw new ConfigException(
+          "Column '%s' holds %s, which the results cannot store. Cast it, or leave it out of input.keep."
+              .formatted(column, type.simpleString()));
     }
     return type;
+  }
+
+  /** Parquet has no empty struct, and Spark reads none whose names differ only in case. */
+  private static boolean hasUsableNames(StructType struct) {
+    long names =
+        Arrays.stream(struct.fieldNames())
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .distinct()
+            .count();
+    return names > 0 && names == struct.size();
   }
 
   /** The type that holds the values of both and spells them unchanged; null if there is none. */

@@ -74,7 +74,7 @@ record ResultColumns(RowLayout layout, @Nullable Shape data) implements Serializ
           name = "input_" + name;
         } while (!taken.add(lower(name)));
       }
-      fields.add(DataTypes.createStructField(name, RowLayout.stored(field.dataType(), name), true));
+      fields.add(DataTypes.createStructField(name, field.dataType().asNullable(), true));
     }
     fields.addAll(List.of(own.fields()));
     return DataTypes.createStructType(fields);

@@ -184,7 +184,7 @@ class ResultsTest {
   @Test
   void keptColumnsKeepTheirValuesAndMakeWayForOurNames() throws IOException {
     int yearOne = -719_162;
-    new TestRows("id long, Text date, input_text timestamp, STATUS void")
+    new TestRows("id long, Text date, input_text timestamp, STATUS string")
         .add("a", 1L, yearOne, 1_500_000L, null)
         .results(journal)
         .write(lock, run.runId(), null);
@@ -192,13 +192,6 @@ class ResultsTest {
         .startsWith("id", "input_input_Text", "input_text", "input_STATUS", "status", "text");
     assertThat(table("string(input_input_Text)", "unix_micros(input_text)", "input_STATUS"))
         .containsExactly("0001-01-01|1500000|null");
-  }
-
-  @Test
-  void aKeptColumnThatParquetCannotStoreIsRefused() {
-    assertThatThrownBy(() -> new TestRows("id long, tags array<struct<>>"))
-        .isInstanceOf(ConfigException.class)
-        .hasMessageContaining("The column tags");
   }
 
   @Test
