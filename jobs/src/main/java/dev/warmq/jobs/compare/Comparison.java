@@ -19,7 +19,6 @@ import dev.warmq.jobs.run.Pickup;
 import dev.warmq.jobs.run.Purchase;
 import dev.warmq.jobs.run.Run;
 import dev.warmq.jobs.run.RunOptions;
-import dev.warmq.jobs.run.Standing;
 import dev.warmq.jobs.run.Workspace;
 import dev.warmq.jobs.storage.OutputFolder;
 import dev.warmq.jobs.storage.RunLock;
@@ -162,7 +161,8 @@ public final class Comparison implements AutoCloseable {
     workspace.lock().requireHeld();
     CompareJson.write(folder, entries);
     folder.write(PAGE, ComparePage.html(job, entries).getBytes(UTF_8));
-    if (entries.stream().allMatch(entry -> entry.rows().pending() == 0)) {
+    if (entries.stream()
+        .allMatch(entry -> entry.rows().pending() == 0 && entry.stopReason() == null)) {
       journal.closePeriod(workspace.lock(), period);
     }
     Exit worst =
@@ -171,9 +171,9 @@ public final class Comparison implements AutoCloseable {
   }
 
   private Exit exit(Entry entry) {
-    Entry.Rows rows = entry.rows();
+
     return entry.alerts().stream().anyMatch(Summary.Alert::fatal)
         ? Exit.CHECK_FAILED
-        : new Standing(rows.total(), rows.failed(), rows.pending()).exit(job.maxFailedShare());
+        : Entries.standing(entry.rows()).exit(job.maxFailedShare(), entry.stopReason() != null);
   }
 }

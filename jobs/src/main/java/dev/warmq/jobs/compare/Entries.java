@@ -11,6 +11,7 @@ import dev.warmq.jobs.report.Figures;
 import dev.warmq.jobs.report.RunTotals;
 import dev.warmq.jobs.report.Summary;
 import dev.warmq.jobs.run.Notices;
+import dev.warmq.jobs.run.Standing;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -37,6 +38,7 @@ final class Entries {
     RunTotals all = lane.totals();
     RunTotals fresh = lane.newTotals();
     Entry.Rows rows = score.rows();
+    Stop cutShort = standing(rows).cutShortBy(stop, lane.monitor());
     Summary.Latency latency = all.latency();
     Map<String, Double> agreementWith = new LinkedHashMap<>();
     long shared = 0;
@@ -83,8 +85,12 @@ final class Entries {
             : Figures.ratio(score.graded(Grade.RIGHT), graded),
         graded,
         score.graded(Grade.UNCLEAR),
-        stop == null || rows.pending() == 0 ? null : Notices.stopped(stop),
-        lane.alerts());
+        cutShort == null ? null : Notices.stopped(cutShort),
+        lane.monitor().alerts());
+  }
+
+  static Standing standing(Entry.Rows rows) {
+    return new Standing(rows.total(), rows.failed(), rows.pending());
   }
 
   /**

@@ -26,7 +26,6 @@ import dev.warmq.jobs.report.Forecast;
 import dev.warmq.jobs.report.Monitor;
 import dev.warmq.jobs.report.RunFacts;
 import dev.warmq.jobs.report.RunTotals;
-import dev.warmq.jobs.report.Summary;
 import dev.warmq.jobs.run.Controls;
 import dev.warmq.jobs.run.Notices;
 import dev.warmq.jobs.run.Purchase;
@@ -38,7 +37,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -138,8 +136,8 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
     return started().journal().runId();
   }
 
-  List<Summary.Alert> alerts() {
-    return started().monitor().alerts();
+  Monitor monitor() {
+    return started().monitor();
   }
 
   PlanStats wholeInput() {

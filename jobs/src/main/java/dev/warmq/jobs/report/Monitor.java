@@ -29,6 +29,7 @@ public final class Monitor implements Consumer<Attempt>, AutoCloseable {
   private final Progress progress;
   private final MetricsExport export;
   private final Consumer<String> stop;
+  private final long planned;
   private final AtomicLong done = new AtomicLong();
   private final List<Summary.Alert> alerts = new CopyOnWriteArrayList<>();
   private final long startNanos = System.nanoTime();
@@ -57,6 +58,7 @@ public final class Monitor implements Consumer<Attempt>, AutoCloseable {
       Display display,
       Consumer<String> stop) {
     this.stop = stop;
+    planned = forecast.calls();
     meters = new Meters(subject, forecast);
     costWatch = new CostWatch(rules, forecast, subject.provider().prices());
     progress = new Progress(display.out(), display.terminal(), forecast.calls());
@@ -84,6 +86,11 @@ public final class Monitor implements Consumer<Attempt>, AutoCloseable {
   public void endProgress() {
     showProgress();
     progress.close();
+  }
+
+  /** Whether each planned request has been answered or has failed. */
+  public boolean sawAllEnd() {
+    return done.get() >= planned;
   }
 
   /** The alerts raised while the run went on. */

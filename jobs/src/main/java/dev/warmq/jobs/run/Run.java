@@ -202,22 +202,25 @@ public final class Run {
         results.write(workspace.lock(), ending.runId(), job.prompt().schemaJson());
     Standing standing =
         plan.sample().map(sample -> Standing.of(results, sample)).orElse(Standing.of(counts));
+    Stop stop = standing.cutShortBy(ending.stop(), monitor);
     RunTotals totals = RunTotals.of(journal.attemptsOf(ending.runId(), Journal.Text.WITHOUT));
     Summary summary =
-        Summaries.of(facts(ending, counts, standing, monitor), totals, job.alerts(), earlier);
+        Summaries.of(facts(ending, counts, stop, monitor), totals, job.alerts(), earlier);
     OutputFolder folder = workspace.folder();
     RunFiles.write(folder, summary, earlier, monitor.finish(totals, summary));
-    if (counts.pending() == 0) {
+    if (counts.pending() == 0 && stop == null) {
       journal.closePeriod(workspace.lock(), period);
     }
     return new Outcome(
-        summary.failedCheck() ? Exit.CHECK_FAILED : standing.exit(job.maxFailedShare()),
+        summary.failedCheck()
+            ? Exit.CHECK_FAILED
+            : standing.exit(job.maxFailedShare(), stop != null),
         summary,
         folder.location(Tables.RESULTS),
         folder.location(OutputFolder.runFile(ending.runId(), RunFiles.REPORT)));
   }
 
-  private RunFacts facts(Ending ending, ResultCounts counts, Standing standing, Monitor monitor)
+  private RunFacts facts(Ending ending, ResultCounts counts, @Nullable Stop stop, Monitor monitor)
       throws IOException {
     if (counts.misfits() > 0) {
       notes.add(
@@ -225,7 +228,7 @@ public final class Run {
               .formatted(Figures.count(counts.misfits(), "row")));
     }
     Notices.openBatches(journal).ifPresent(notes::add);
-    Stop stop = ending.stop();
+
     boolean resumed =
         counts.reused() > 0
             && (earlier.isEmpty() || earlier.get(earlier.size() - 1).rows().pending() > 0);
@@ -248,7 +251,7 @@ public final class Run {
         bytesPerToken -> ending.plan().stats().ceiling(bytesPerToken, minTokens),
         ending.forecast().costUsd(),
         new Summary.Budget(job.budgetUsd(), journal.spent(period)),
-        stop == null || standing.pending() == 0 ? null : Notices.stopped(stop),
+        stop == null ? null : Notices.stopped(stop),
         monitor.alerts(),
         JobFingerprint.of(job),
         notes);

@@ -296,6 +296,19 @@ class ComparisonTest {
         .doesNotContain("<i>");
   }
 
+  @Test
+  void aRetryThatIsStoppedSaysWhy() throws Exception {
+    SimulatedProvider server = serve("a.yaml", "anthropic");
+    server.faults().refuseOn("Lease");
+    compare(SAMPLE, "a.yaml");
+    server.requireKey("another");
+
+    Comparison.Outcome retry = compare(new RunOptions(10L, false, true, null), "a.yaml");
+
+    assertThat(retry.exit()).isEqualTo(Exit.STOPPED);
+    assertThat(retry.entries().get(0).stopReason()).contains("401");
+  }
+
   /** Starts a provider that answers each question with its own text, and writes its file. */
   private SimulatedProvider serve(String file, String api) throws IOException {
     String mode = api.equals("anthropic") ? "explicit" : "automatic";
