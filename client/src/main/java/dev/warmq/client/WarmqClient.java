@@ -8,6 +8,7 @@ import dev.warmq.client.call.Origin;
 import dev.warmq.client.config.CanonicalJson;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.dialect.AnswerSchema;
+import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
@@ -142,6 +143,7 @@ public final class WarmqClient {
    */
   public Answers ask(List<Question> questions) {
     ApiKey key = provider.key().resolve();
+    Dialects.of(provider).requireCredentials();
     Prompts prompts = new Prompts(provider, schema, system);
     List<Question> asked = List.copyOf(questions);
     List<Request> requests = asked.stream().map(prompts::request).toList();

@@ -41,6 +41,13 @@ final class BedrockConverse extends JsonDialect {
   }
 
   @Override
+  public void requireCredentials() {
+    if (provider.key().kind() == KeySource.Kind.AWS) {
+      SigV4.credentials();
+    }
+  }
+
+  @Override
   public boolean canMark(Role role) {
     return role != Role.SCHEMA && (role != Role.TOOL || !provider.model().contains("amazon.nova"));
   }

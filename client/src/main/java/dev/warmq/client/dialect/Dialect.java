@@ -20,6 +20,11 @@ public interface Dialect {
   /** The headers that version and authenticate a POST of this body. */
   Headers headers(URI endpoint, byte[] body, ApiKey key);
 
+  /**
+   * Throws {@code ConfigException} if calls are signed with credentials that this machine lacks.
+   */
+  default void requireCredentials() {}
+
   /** Never throws, whatever the body holds. */
   Reply decode(int status, Headers headers, byte[] body);
 

@@ -40,7 +40,7 @@ final class SigV4 {
     return headers.build();
   }
 
-  private static AwsCredentials credentials() {
+  static AwsCredentials credentials() {
     try {
       return CHAIN.resolveCredentials();
     } catch (SdkException e) {

@@ -5,6 +5,8 @@ import dev.warmq.client.batch.BatchDispatcher;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Origin;
+import dev.warmq.client.config.ConfigException;
+import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
@@ -31,6 +33,10 @@ public record Purchase(
 
   /** Throws {@code ConfigException} if the key is not where the provider file says. */
   public static ApiKey key(SparkContext spark, Provider provider) {
+    // On a cluster the executors sign, and may have credentials that the driver lacks.
+    if (spark.isLocal()) {
+      Dialects.of(provider).requireCredentials();
+    }
     return provider
         .key()
         .resolve(
@@ -94,8 +100,13 @@ public record Purchase(
         new Ledger.Patience(Ledger.Patience.DEFAULT.outage(), retryingFailures, knownRejections);
     if (provider.tier() == Tier.BATCH) {
       BatchContext context = controls.batchContext(journal, listener);
-      return new BatchDispatcher(provider, key, origin, budget, patience, context)
-          .run(DriverQueue.of(queue));
+      try {
+        return new BatchDispatcher(provider, key, origin, budget, patience, context)
+            .run(DriverQueue.of(queue));
+      } catch (ConfigException damagedJournal) {
+        // Passed on, it would tell the caller that nothing was sent.
+        return new Stop(Stop.Reason.STORAGE, String.valueOf(damagedJournal.getMessage()));
+      }
     }
     long epoch = System.nanoTime();
     Ledger ledger =

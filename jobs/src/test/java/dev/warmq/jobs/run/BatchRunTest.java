@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -118,6 +119,37 @@ class BatchRunTest {
 
     assertThat(run(job, simulated, true).exit()).isEqualTo(Exit.STOPPED);
     assertThat(run(job, simulated, false).summary().rows().ok()).isEqualTo(6);
+  }
+
+  @Test
+  void aJournalThatIsDamagedOnceABatchIsOutStopsTheRunAndIsNoBadInput() throws Exception {
+    Job job = job("batch", server.baseUrl().toString(), 2);
+    PrintStream out =
+        new PrintStream(OutputStream.nullOutputStream()) {
+          @Override
+          public void println(String line) {
+            if (line.startsWith("Submitted")) {
+              damageNotes();
+            }
+          }
+        };
+    SparkSession spark = TestSpark.session();
+    Controls controls = new Controls(new Monitor.Display(out, false));
+
+    Run.Outcome outcome = Run.of(spark, job, Tasks.open(spark, job), RunOptions.DEFAULT, controls);
+
+    assertThat(outcome.exit()).isEqualTo(Exit.STOPPED);
+    assertThat(outcome.summary().stopReason()).contains("damaged");
+  }
+
+  private void damageNotes() {
+    try (Stream<Path> files = Files.walk(root.resolve("out/journal/batches"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".jsonl")).toList()) {
+        Files.writeString(file, "torn\n");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Job job(String tier, String url, int rows) {

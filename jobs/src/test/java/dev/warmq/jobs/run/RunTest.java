@@ -5,6 +5,7 @@ import static dev.warmq.jobs.Scenario.questions;
 import static dev.warmq.jobs.Scenario.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.limit.Stop;
@@ -15,6 +16,7 @@ import dev.warmq.jobs.Scenario;
 import dev.warmq.jobs.Scenario.Question;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -150,6 +152,48 @@ class RunTest {
     // That run left nothing pending, so the same period has its whole budget again.
     assertThat(job.input(questions(80, 1)).run(tuesday).exit()).isEqualTo(Exit.DONE);
     job.assertAllAnswered();
+  }
+
+  @Test
+  void aRetryThatStopsOnItsBudgetSaysSoAndIsNotGivenAnother() throws Exception {
+    Books books = job.input(questions(50, 1)).set("max_failed_share", 1).server().books();
+    job.server().faults().refuseOn("clause");
+    job.run();
+    BigDecimal before = books.bill();
+    BigDecimal budget = new BigDecimal("0.02");
+    job.set("budget_usd", budget);
+
+    for (int attempt = 0; attempt < 2; attempt++) {
+      Run.Outcome retry = job.run(new RunOptions(null, false, true, null));
+      assertThat(books.bill().subtract(before)).isPositive().isLessThanOrEqualTo(budget);
+      assertThat(retry.exit()).isEqualTo(Exit.STOPPED);
+      assertThat(retry.summary().stopReason()).contains("budget_usd");
+    }
+  }
+
+  @Test
+  void missingAwsCredentialsAreRefusedBeforeAnyCall() throws Exception {
+    assumeTrue(
+        System.getenv().keySet().stream()
+            .noneMatch(name -> name.matches("AWS_(ACCESS|CONTAINER|WEB|PROFILE).*")));
+    job.input(questions(1, 1)).set("provider.api", "bedrock");
+    job.set("provider.aws_region", "us-east-1");
+    String empty = Files.createFile(job.folder().resolve("aws")).toString();
+    Map<String, String> nowhere =
+        Map.of(
+            "aws.disableEc2Metadata",
+            "true",
+            "aws.configFile",
+            empty,
+            "aws.sharedCredentialsFile",
+            empty);
+
+    nowhere.forEach(System::setProperty);
+    try {
+      assertRefused(job, "No AWS credentials");
+    } finally {
+      nowhere.keySet().forEach(System::clearProperty);
+    }
   }
 
   @Test
