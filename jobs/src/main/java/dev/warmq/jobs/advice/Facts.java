@@ -44,8 +44,7 @@ final class Facts implements Serializable {
   }
 
   static Facts of(JavaRDD<byte[]> digests, List<String> columns) {
-    return Summaries.collect(digests, Facts.class, (index, rows) -> new Facts(columns).addAll(rows))
-        .stream()
+    return Summaries.collect(digests, (index, rows) -> new Facts(columns).addAll(rows)).stream()
         .reduce(new Facts(columns), Facts::merge);
   }
 

@@ -66,7 +66,7 @@ final class Pricer {
     List<Layout> layouts = variants.stream().map(it -> new Layout(job.prompt(), it)).toList();
     Paths[] paths = layouts.stream().map(it -> new Paths(it, anywhere)).toArray(Paths[]::new);
     List<TreeSketch[]> parts =
-        Summaries.collect(digests, TreeSketch[].class, (index, all) -> sketch(all, paths, minimum));
+        Summaries.collect(digests, (index, all) -> sketch(all, paths, minimum));
     for (int i = 0; i < paths.length; i++) {
       TreeSketch tree = new TreeSketch(minimum, SKETCH_CAPACITY);
       for (TreeSketch[] part : parts) {

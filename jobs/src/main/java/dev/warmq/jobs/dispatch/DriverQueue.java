@@ -1,12 +1,13 @@
 package dev.warmq.jobs.dispatch;
 
 import dev.warmq.client.request.Request;
+import dev.warmq.jobs.plan.Iterators;
 import dev.warmq.jobs.plan.Queue;
 import dev.warmq.jobs.plan.TreeStats;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Deque;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
 import org.apache.commons.lang3.SerializationUtils;
 
 /**
@@ -31,25 +32,13 @@ public final class DriverQueue {
             .glom()
             .map(requests -> SerializationUtils.serialize(new ArrayList<>(requests)))
             .toLocalIterator();
-    return new Iterator<>() {
-      private Iterator<Request> current = Collections.emptyIterator();
-
-      @Override
-      public boolean hasNext() {
-        while (!current.hasNext() && partitions.hasNext()) {
-          current =
-              SerializationUtils.<ArrayList<Request>>deserialize(partitions.next()).iterator();
-        }
-        return current.hasNext();
-      }
-
-      @Override
-      public Request next() {
-        if (!hasNext()) {
-          throw new NoSuchElementException();
-        }
-        return current.next();
-      }
-    };
+    Deque<Request> ahead = new ArrayDeque<>();
+    return Iterators.generate(
+        () -> {
+          while (ahead.isEmpty() && partitions.hasNext()) {
+            ahead.addAll(SerializationUtils.<ArrayList<Request>>deserialize(partitions.next()));
+          }
+          return ahead.poll();
+        });
   }
 }

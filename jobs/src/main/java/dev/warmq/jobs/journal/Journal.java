@@ -4,6 +4,7 @@ import dev.warmq.client.batch.OpenBatch;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.request.Hash;
+import dev.warmq.jobs.plan.Iterators;
 import dev.warmq.jobs.storage.FileWork;
 import dev.warmq.jobs.storage.OutputFolder;
 import dev.warmq.jobs.storage.RunIds;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -25,7 +25,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.TaskCompletionListener;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Every attempt of every run on one output, as the driver sees it.
@@ -202,27 +201,16 @@ public final class Journal {
     return sum;
   }
 
-  private static Iterator<Attempt> untilTaskEnds(AttemptReader reader) throws IOException {
+  private static Iterator<Attempt> untilTaskEnds(AttemptReader reader) {
     TaskCompletionListener closer = task -> IOUtils.closeQuietly(reader);
     TaskContext.get().addTaskCompletionListener(closer);
-    return new Iterator<>() {
-      private @Nullable Attempt next = reader.next();
-
-      @Override
-      public boolean hasNext() {
-        return next != null;
-      }
-
-      @Override
-      public Attempt next() {
-        Attempt current = Objects.requireNonNull(next);
-        try {
-          next = reader.next();
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
-        return current;
-      }
-    };
+    return Iterators.generate(
+        () -> {
+          try {
+            return reader.next();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 }

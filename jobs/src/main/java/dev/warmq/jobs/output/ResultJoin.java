@@ -6,12 +6,12 @@ import dev.warmq.client.call.Attempt;
 import dev.warmq.client.request.Hash;
 import dev.warmq.jobs.journal.AttemptBytes;
 import dev.warmq.jobs.journal.Settlement;
+import dev.warmq.jobs.plan.Iterators;
 import dev.warmq.jobs.plan.PlannedRow;
 import dev.warmq.jobs.shuffle.SortedShuffle;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import scala.Tuple2;
  * arrive just before its rows. Only the row with the least id so far is held back, so a million
  * equal rows need no more memory than two.
  */
-final class ResultJoin implements Iterator<ResultRow> {
+final class ResultJoin implements Iterators.Source<ResultRow> {
   private static final byte ATTEMPT = 0;
   private static final byte ROW = 1;
   private static final byte UNRENDERED = 2;
@@ -35,7 +35,6 @@ final class ResultJoin implements Iterator<ResultRow> {
   private @Nullable Hash request;
   private RequestHistory history;
   private @Nullable PlannedRow least;
-  private @Nullable ResultRow next;
 
   private ResultJoin(
       Iterator<Tuple2<byte[], byte[]>> sorted, RowLayout layout, Settlement settlement) {
@@ -57,7 +56,7 @@ final class ResultJoin implements Iterator<ResultRow> {
             .mapToPair(ResultJoin::keyedAttempt)
             .union(rows.mapToPair(ResultJoin::keyedRow));
     return SortedShuffle.byLeadingHash(both, partitions)
-        .mapPartitions(sorted -> new ResultJoin(sorted, layout, settlement));
+        .mapPartitions(sorted -> Iterators.generate(new ResultJoin(sorted, layout, settlement)));
   }
 
   private static Tuple2<byte[], byte[]> keyedAttempt(Attempt attempt) {
@@ -78,7 +77,8 @@ final class ResultJoin implements Iterator<ResultRow> {
   }
 
   @Override
-  public boolean hasNext() {
+  public @Nullable ResultRow next() {
+    ResultRow next = null;
     while (next == null && (unread != null || sorted.hasNext())) {
       Tuple2<byte[], byte[]> pair = unread == null ? sorted.next() : unread;
       Hash hash = Hash.read(ByteBuffer.wrap(pair._1()));
@@ -92,20 +92,7 @@ final class ResultJoin implements Iterator<ResultRow> {
         history = new RequestHistory(settlement);
       }
     }
-    if (next == null) {
-      next = release();
-    }
-    return next != null;
-  }
-
-  @Override
-  public ResultRow next() {
-    ResultRow row = hasNext() ? next : null;
-    if (row == null) {
-      throw new NoSuchElementException();
-    }
-    next = null;
-    return row;
+    return next == null ? release() : next;
   }
 
   private @Nullable ResultRow take(Hash hash, byte[] key, byte[] value) {

@@ -38,8 +38,7 @@ record Cut(long rank, PrefixPath path, int sharedDepth, long offset) implements 
     long[] even = IntStream.range(1, shares).mapToLong(i -> i * requests / shares).toArray();
     long slack = requests / shares / SLACK_DIVISOR;
     List<Cut[]> candidates =
-        Summaries.collect(
-            tree.placed(), Cut[].class, (index, partition) -> best(partition, even, slack));
+        Summaries.collect(tree.placed(), (index, partition) -> best(partition, even, slack));
     return IntStream.range(0, even.length)
         .mapToObj(
             i ->

@@ -55,8 +55,7 @@ record Distinct(JavaRDD<byte[]> outlines, RequestTally tally, long staleSettled)
             SortedShuffle.byLeadingHash(keyed, Math.max(partitions, journalPartitions))
                 .mapPartitions(sorted -> Iterators.generate(new Merger(sorted))));
     Summary summary =
-        Summaries.collect(merged, Summary.class, (index, partition) -> summarize(partition))
-            .stream()
+        Summaries.collect(merged, (index, partition) -> summarize(partition)).stream()
             .reduce(Summary::plus)
             .orElseThrow();
     Hash repeatedId = summary.repeatedId();

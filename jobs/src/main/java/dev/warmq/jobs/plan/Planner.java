@@ -147,8 +147,7 @@ public final class Planner {
   private static Selection tallied(JavaRDD<byte[]> outlines) {
     return new Selection(
         outlines,
-        Summaries.collect(outlines, RequestTally.class, (index, partition) -> tally(partition))
-            .stream()
+        Summaries.collect(outlines, (index, partition) -> tally(partition)).stream()
             .reduce(new RequestTally(), RequestTally::merge));
   }
 

@@ -60,8 +60,7 @@ final class PrefixTree {
                 .values());
     return new PrefixTree(
         sorted,
-        Summaries.collect(
-            sorted, Summary.class, (index, partition) -> summarize(partition, index, paths)));
+        Summaries.collect(sorted, (index, partition) -> summarize(partition, index, paths)));
   }
 
   /** The range that a key falls in, from a binary search among the starts of all but the first. */
@@ -114,7 +113,7 @@ final class PrefixTree {
   /** The depths, rising, at which other requests part from this one's path. */
   List<Integer> forksOn(Outline request) {
     BitSet depths = new BitSet();
-    Summaries.collect(sorted, BitSet.class, (index, partition) -> forksOn(request, partition))
+    Summaries.collect(sorted, (index, partition) -> forksOn(request, partition))
         .forEach(depths::or);
     depths.clear(0);
     return depths.stream().boxed().toList();

@@ -24,7 +24,6 @@ public record Preview(Request request, List<Integer> forkDepths) {
     Segment[] segments =
         Summaries.collect(
                 Partitions.slice(input, wanted, wanted + 1),
-                Segment[].class,
                 (index, partition) ->
                     ticket
                         .render(renderer, new RowReader(partition).skipTo(row))

@@ -30,7 +30,7 @@ final class Sampler {
                                 lot(placed, commonDepth, seed), placed.outline().encode())),
                 partitions)
             .values();
-    List<Long> counts = Summaries.collect(drawn, Long.class, (index, all) -> count(all));
+    List<Long> counts = Summaries.collect(drawn, (index, all) -> count(all));
     long[] quotas = new long[counts.size()];
     long left = size;
     for (int i = 0; i < quotas.length; i++) {

@@ -32,7 +32,7 @@ record Scan(JavaRDD<Skeleton> skeletons, Totals totals) {
     JavaRDD<Skeleton> skeletons = storage.persist("rows", encoded).map(Skeleton::new);
     return new Scan(
         skeletons,
-        Summaries.collect(skeletons, Totals.class, (index, partition) -> count(partition)).stream()
+        Summaries.collect(skeletons, (index, partition) -> count(partition)).stream()
             .reduce(new Totals(0, 0, 0), Totals::plus));
   }
 
