@@ -74,7 +74,8 @@ class WarmqTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"array(struct())", "array(make_interval(1))", "named_struct('a', 1, 'A', 2)"})
+  @ValueSource(
+      strings = {"array(struct())", "array(make_interval(1))", "named_struct('a', 1, 'A', 2)"})
   void aKeptColumnThatResultsCannotHoldIsRefusedBeforeAnyCall(String value) {
     assertThatThrownBy(() -> runKeeping(value))
         .isInstanceOf(ConfigException.class)
@@ -84,7 +85,8 @@ class WarmqTest {
 
   @Test
   void aKeptColumnWithoutATypeIsStoredAsText() throws Exception {
-    Dataset<Row> results = runKeeping("named_struct('a', null, 'b', array(null), 'c', map())").results();
+    Dataset<Row> results =
+        runKeeping("named_struct('a', null, 'b', array(null), 'c', map())").results();
 
     assertThat(results.schema().apply("odd").dataType().simpleString())
         .isEqualTo("struct<a:string,b:array<string>,c:map<string,string>>");

@@ -48,32 +48,7 @@ public record Attempt(
       @Nullable String text,
       @Nullable Failure failure,
       boolean toolCall)
-      implements Serializable {
-
-    /** An ending whose text, if any, is no tool call. */
-    public Ending(
-        long latencyMs,
-        @Nullable Integer httpStatus,
-        @Nullable String providerRequestId,
-        @Nullable Usage usage,
-        @Nullable BigDecimal cost,
-        @Nullable BigDecimal uncachedCost,
-        @Nullable Miss miss,
-        @Nullable String text,
-        @Nullable Failure failure) {
-      this(
-          latencyMs,
-          httpStatus,
-          providerRequestId,
-          usage,
-          cost,
-          uncachedCost,
-          miss,
-          text,
-          failure,
-          false);
-    }
-  }
+      implements Serializable {}
 
   public Attempt ended(Ending how) {
     return new Attempt(id, origin, request, prefix, startedAt, promptBytes, worstCase, how);

@@ -32,11 +32,7 @@ public final class Ledger {
    * @param knownRejections how many of them an earlier run saw rejected, which says nothing new
    */
   public record Patience(Duration outage, boolean retryingFailures, long knownRejections) {
-    public static final Patience DEFAULT = new Patience(Duration.ofMinutes(5), false);
-
-    public Patience(Duration outage, boolean retryingFailures) {
-      this(outage, retryingFailures, 0);
-    }
+    public static final Patience DEFAULT = new Patience(Duration.ofMinutes(5), false, 0);
   }
 
   private static final long POLL = Duration.ofMillis(10).toNanos();

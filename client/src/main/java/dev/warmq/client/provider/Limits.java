@@ -18,23 +18,4 @@ public record Limits(
     boolean countCachedTokens,
     boolean countOutputCap,
     @Nullable Long queuedTokens)
-    implements Serializable {
-
-  /** Limits that state no quota for batches. */
-  public Limits(
-      int concurrency,
-      @Nullable Long requestsPerMinute,
-      @Nullable Long inputTokensPerMinute,
-      @Nullable Long outputTokensPerMinute,
-      boolean countCachedTokens,
-      boolean countOutputCap) {
-    this(
-        concurrency,
-        requestsPerMinute,
-        inputTokensPerMinute,
-        outputTokensPerMinute,
-        countCachedTokens,
-        countOutputCap,
-        null);
-  }
-}
+    implements Serializable {}

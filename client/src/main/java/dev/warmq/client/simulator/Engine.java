@@ -38,7 +38,8 @@ final class Engine {
     faults = new Faults(traits.seed);
     model = new ProviderModel(provider.cache(), provider.limits(), traits);
     batchModel =
-        new ProviderModel(provider.cache(), new Limits(1, null, null, null, false, false), traits);
+        new ProviderModel(
+            provider.cache(), new Limits(1, null, null, null, false, false, null), traits);
   }
 
   /** Throws a {@link Rejection} for a call that is not billed. */

@@ -10,6 +10,9 @@ import java.util.Objects;
 
 /** The rules by which one replica reads and writes prefixes. */
 final class PromptCache {
+  /** How many segments before a breakpoint are searched for an entry. */
+  private static final int LOOK_BACK = 20;
+
   /** A place where a prefix ends, and how long an entry written there lives. */
   private record Stop(long prefix, long tokens, long lifetime) {}
 
@@ -88,7 +91,7 @@ final class PromptCache {
       prefix = Fingerprint.mix(prefix, segments.get(i).digest().low());
       bytes += segments.get(i).size();
       long tokens = traits.tokens(bytes);
-      boolean hit = mark.segment() - i < traits.lookBack && store.readable(prefix, now);
+      boolean hit = mark.segment() - i < LOOK_BACK && store.readable(prefix, now);
       if (hit) {
         visit.read = tokens;
       }

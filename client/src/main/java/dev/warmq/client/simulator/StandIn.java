@@ -48,7 +48,8 @@ final class StandIn {
                 times(limits.inputTokensPerMinute(), speed),
                 times(limits.outputTokensPerMinute(), speed),
                 limits.countCachedTokens(),
-                limits.countOutputCap()))
+                limits.countOutputCap(),
+                limits.queuedTokens()))
         .withCache(
             new CacheTerms(
                 cache.mode(),

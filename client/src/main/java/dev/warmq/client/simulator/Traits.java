@@ -5,7 +5,6 @@ import java.time.Duration;
 /** How a simulated provider behaves in the ways that no provider file states. */
 public final class Traits {
   double bytesPerToken = 4;
-  int lookBack = 20;
   int blockTokens = 128;
   long commitLagNanos;
   int spillPerMinute = Integer.MAX_VALUE;
@@ -33,12 +32,6 @@ public final class Traits {
 
   public Traits bytesPerToken(double ratio) {
     bytesPerToken = ratio;
-    return this;
-  }
-
-  /** How many segments a breakpoint searches for an entry, its own included. */
-  public Traits lookBack(int segments) {
-    lookBack = segments;
     return this;
   }
 

@@ -30,7 +30,7 @@ class LedgerTest {
 
   @Test
   void sharesSlotsBetweenDispatchersThatWantThem() {
-    open(new Limits(4, null, null, null, false, false));
+    open(new Limits(4, null, null, null, false, false, null));
     for (int id = 0; id < 4; id++) {
       assertThat(ask(1, id, 1)).isEqualTo(Verdict.GO);
     }
@@ -44,7 +44,7 @@ class LedgerTest {
 
   @Test
   void takesBackADeadDispatchersSlotsAndChargesItsCallsAtTheirWorst() {
-    open(new Limits(1, null, null, null, false, false));
+    open(new Limits(1, null, null, null, false, false, null));
     ask(1, 0, 1);
     assertThat(ledger.join(3, 1)).isFalse();
 
@@ -58,7 +58,7 @@ class LedgerTest {
 
   @Test
   void dismissesAHolderOnlyAfterALongSilence() {
-    open(new Limits(1, null, null, null, false, false));
+    open(new Limits(1, null, null, null, false, false, null));
     now = 5 * SECOND;
     ask(1, 0, 1);
 
@@ -73,7 +73,7 @@ class LedgerTest {
 
   @Test
   void letsARequestLargerThanTheBurstGoAndThenRepaysIt() {
-    open(new Limits(8, null, 6000L, null, false, false));
+    open(new Limits(8, null, 6000L, null, false, false, null));
 
     assertThat(ask(1, 0, 1000)).isEqualTo(Verdict.GO);
 
@@ -86,7 +86,7 @@ class LedgerTest {
   @Test
   void correctsAnEstimateAsTheProviderCounts() {
     for (boolean countsReads : List.of(false, true)) {
-      open(new Limits(8, null, 6000L, null, countsReads, false));
+      open(new Limits(8, null, 6000L, null, countsReads, false, null));
       ask(1, 0, 1000);
 
       answered(1, 0, Usage.of(1000, 990, 0, 1));
@@ -97,7 +97,7 @@ class LedgerTest {
 
   @Test
   void reservesTheOutputCapWhereTheProviderDoes() {
-    open(new Limits(8, null, 6000L, null, true, true));
+    open(new Limits(8, null, 6000L, null, true, true, null));
     ask(1, 0, 1);
 
     answered(1, 0, Usage.of(1, 0, 0, 1));
@@ -107,7 +107,7 @@ class LedgerTest {
 
   @Test
   void pausesEveryoneForAsLongAsA429Asks() {
-    open(new Limits(8, null, null, null, false, false));
+    open(new Limits(8, null, null, null, false, false, null));
     ask(1, 0, 1);
 
     failed(1, 0, Cause.THROTTLED, Duration.ofSeconds(7));
@@ -120,7 +120,7 @@ class LedgerTest {
 
   @Test
   void adoptsALimitThatTheHeadersState() {
-    open(new Limits(8, null, null, null, false, false));
+    open(new Limits(8, null, null, null, false, false, null));
     ask(1, 0, 1);
     settle(1, 0, ending(Usage.of(1, 0, 0, 1), null), null, new Quota(60, 0, 0));
 
@@ -133,7 +133,7 @@ class LedgerTest {
   @Test
   void reservesBeforeSendingAndStopsWhenNothingMoreFits() {
     budget = new Budget(new BigDecimal("100"), new BigDecimal("98.99"));
-    open(new Limits(8, null, null, null, false, false));
+    open(new Limits(8, null, null, null, false, false, null));
 
     assertThat(ask(1, 0, 1)).isEqualTo(Verdict.GO);
     assertThat(ask(2, 1, 1)).isEqualTo(Verdict.WAIT);
@@ -148,7 +148,7 @@ class LedgerTest {
   @Test
   void skipsOneRequestTooDearForTheBudgetAndServesTheRest() {
     budget = new Budget(BigDecimal.TEN, BigDecimal.ZERO);
-    open(new Limits(8, null, null, null, false, false));
+    open(new Limits(8, null, null, null, false, false, null));
     Ask dear = new Ask("dear", 1, 0, 100, new BigDecimal("11"), List.of());
 
     assertThat(ledger.permits(1).acquire(dear).verdict()).isEqualTo(Verdict.SKIP);
@@ -158,7 +158,7 @@ class LedgerTest {
 
   @Test
   void letsOneDispatcherWriteAPrefixThatSpansThem() {
-    open(new Limits(8, null, null, null, false, false));
+    open(new Limits(8, null, null, null, false, false, null));
     List<Hash> prefix = List.of(new Hash(1, 1));
     ledger.permits(1).acquire(new Ask("0", 1, 0, 100, CENT, prefix));
     Ask second = new Ask("1", 1, 0, 100, CENT, prefix);
@@ -193,7 +193,7 @@ class LedgerTest {
 
   private static Attempt.Ending ending(Usage usage, Failure failure) {
     BigDecimal cost = usage == null ? null : CENT;
-    return new Attempt.Ending(1, null, null, usage, cost, cost, null, null, failure);
+    return new Attempt.Ending(1, null, null, usage, cost, cost, null, null, failure, false);
   }
 
   private void settle(long holder, int id, Attempt.Ending ending, Duration wait, Quota quota) {

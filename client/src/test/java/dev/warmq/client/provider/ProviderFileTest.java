@@ -85,7 +85,7 @@ class ProviderFileTest {
   void aKnownModelTakesItsTermsFromTheCatalogAndTheFileOverridesThem() {
     Provider provider = parse(CLAUDE + "model: claude-haiku-4-5-20251001, prices: {output: 4}");
     assertThat(provider.identity()).isEqualTo("api.anthropic.com");
-    assertThat(provider.limits()).isEqualTo(new Limits(32, null, null, null, false, false));
+    assertThat(provider.limits()).isEqualTo(new Limits(32, null, null, null, false, false, null));
     assertThat(provider.cache().mode()).isEqualTo(Mode.EXPLICIT);
     assertThat(provider.cache().minTokens()).isEqualTo(4096);
     assertThat(provider.cache().longTtl()).isEqualTo(Duration.ofHours(1));

@@ -69,7 +69,7 @@ class DryRunTest {
   @Test
   void aTightLimitSetsTheDurationAndLetsPrefixesExpire() throws IOException {
     Trial usual = documents("");
-    Limits slow = new Limits(8, 1L, null, null, false, false);
+    Limits slow = new Limits(8, 1L, null, null, false, false, null);
     Job job = usual.job().withProvider(usual.job().provider().withLimits(slow));
     DryRun plan = new Trial(job, usual.tasks()).plan();
 

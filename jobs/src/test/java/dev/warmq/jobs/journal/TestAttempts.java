@@ -58,7 +58,8 @@ public final class TestAttempts {
 
   public static Attempt answer(Attempt note, String text) {
     Usage usage = Usage.of(1000, 800, 50, 20);
-    return note.ended(new Attempt.Ending(7, 200, "req-1", usage, COST, COST, null, text, null));
+    return note.ended(
+        new Attempt.Ending(7, 200, "req-1", usage, COST, COST, null, text, null, false));
   }
 
   public static Attempt answer(RunJournal run, String request, String text) {
@@ -69,7 +70,7 @@ public final class TestAttempts {
       RunJournal run, String request, Cause cause, Failure.Standing standing) {
     Failure failure = new Failure(cause, "no luck", standing);
     return note(run, request)
-        .ended(new Attempt.Ending(7, 400, null, null, null, null, null, null, failure));
+        .ended(new Attempt.Ending(7, 400, null, null, null, null, null, null, failure, false));
   }
 
   public static void log(RunJournal run, Attempt... attempts) throws IOException {

@@ -82,12 +82,13 @@ final class SampleRun {
     return add(
         group,
         4 * usage.input(),
-        new Attempt.Ending(latency, 200, null, usage, cost, uncached, miss, "{}", failure));
+        new Attempt.Ending(latency, 200, null, usage, cost, uncached, miss, "{}", failure, false));
   }
 
   SampleRun unbilled(Cause cause, Integer status) {
     Failure failure = new Failure(cause, "no answer", Failure.Standing.PENDING);
-    return add(0, 100, new Attempt.Ending(5, status, null, null, null, null, null, null, failure));
+    return add(
+        0, 100, new Attempt.Ending(5, status, null, null, null, null, null, null, failure, false));
   }
 
   /** Each attempt may cost a dollar at worst. */
