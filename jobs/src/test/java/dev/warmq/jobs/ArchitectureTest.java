@@ -53,10 +53,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheSendingPackageMakesCalls() {
+  void onlySendingAndPushingMetricsUseHttp() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.warmq.client.send")
+        .resideOutsideOfPackages("dev.warmq.client.send", "dev.warmq.jobs.report")
         .should()
         .dependOnClassesThat()
         .haveSimpleName("OkHttpClient")

@@ -192,7 +192,11 @@ class ComparisonTest {
 
     assertThat(List.of(stopped.exit(), resumed.exit())).containsOnly(Exit.STOPPED);
     assertThat(stopped.entries()).allMatch(entry -> entry.rows().ok() >= 10);
-    assertThat(stopped.entries().get(1).stopReason()).contains("$0.05 budget");
+    // Either may win what is left of the shares, and finish.
+    assertThat(stopped.entries())
+        .filteredOn(entry -> entry.rows().pending() > 0)
+        .isNotEmpty()
+        .allSatisfy(entry -> assertThat(entry.stopReason()).contains("$0.05 budget"));
     assertThat(a.books().bill().add(b.books().bill()))
         .isBetween(new BigDecimal("0.035"), new BigDecimal("0.05"));
 
@@ -210,7 +214,7 @@ class ComparisonTest {
     b.faults().credit(new BigDecimal("0.001"));
     writeJob("a.yaml", "budget_usd: 0.025");
 
-    Entry batched = compare(SAMPLE, "a.yaml", "b.yaml").entries().get(0);
+    Entry batched = compare(RunOptions.DEFAULT, "a.yaml", "b.yaml").entries().get(0);
 
     assertThat(batched.stopReason()).contains("its share is used");
     assertThat(a.books().billedCalls()).isPositive().isEqualTo(batched.rows().ok());
