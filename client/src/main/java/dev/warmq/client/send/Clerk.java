@@ -1,5 +1,7 @@
 package dev.warmq.client.send;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Failure;
@@ -52,7 +54,10 @@ public final class Clerk {
   public Attempt begin(String id, Request request, boolean longLived) {
     long bytes = request.size();
     long mostTokens =
-        bytes + ADDED_TOKENS + (long) ADDED_TOKENS_A_SEGMENT * request.segments().size();
+        bytes
+            + provider.params().getBytes(UTF_8).length
+            + ADDED_TOKENS
+            + (long) ADDED_TOKENS_A_SEGMENT * request.segments().size();
     BigDecimal worstCase = provider.worstCase(mostTokens, origin.maxOutputTokens(), longLived);
     return new Attempt(
         id, origin, request.hash(), request.group(), Instant.now(), bytes, worstCase, null);
