@@ -231,7 +231,7 @@ class ComparisonTest {
     Comparison.Outcome resumed = compare(RunOptions.DEFAULT, "a.yaml", "b.yaml");
 
     assertThat(broken.exit()).isEqualTo(Exit.STOPPED);
-    assertThat(broken.entries().get(0).stopReason()).contains("refused");
+    assertThat(broken.entries().get(0).stopReason()).contains("credit balance");
     assertThat(broken.entries().get(1).rows().ok()).isEqualTo(ROWS);
     assertThat(resumed.exit()).isEqualTo(Exit.DONE);
     assertThat(List.of(a.books().billedCalls(), b.books().calls())).containsOnly((long) ROWS);
