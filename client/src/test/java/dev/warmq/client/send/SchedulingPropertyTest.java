@@ -40,7 +40,8 @@ class SchedulingPropertyTest {
     run.run();
 
     assertEachEndedOnce(run, requests);
-    assertThat(run.throttled).as("429s at %s", terms).isLessThanOrEqualTo(requests.size() / 100);
+    // Tokens are estimated until the reply comes, so a tight token limit can be touched once.
+    assertThat(run.throttled).as("429s at %s", terms).isLessThanOrEqualTo(1);
     assertThat(run.billRatio()).as("bill over limit at %s", terms).isLessThanOrEqualTo(1.02);
   }
 
