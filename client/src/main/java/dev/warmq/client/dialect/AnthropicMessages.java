@@ -63,18 +63,22 @@ final class AnthropicMessages extends JsonDialect {
           .set("schema", Json.leaf(schema));
     }
     for (Turn turn : prompt.turns()) {
-      ArrayNode blocks =
-          turn.role() == Role.SYSTEM
-              ? body.withArrayProperty("system")
-              : body.withArrayProperty("messages")
-                  .addObject()
-                  .put("role", turn.roleName())
-                  .putArray("content");
+      ArrayNode blocks = blocksFor(turn, body);
       for (Part part : turn.parts()) {
         marked(blocks.addObject().put("type", "text").set("text", part.leaf()), part);
       }
     }
     return body;
+  }
+
+  /** Where a turn's blocks go: the system list, or a new message. Converse has the same layout. */
+  static ArrayNode blocksFor(Turn turn, ObjectNode body) {
+    return turn.role() == Role.SYSTEM
+        ? body.withArrayProperty("system")
+        : body.withArrayProperty("messages")
+            .addObject()
+            .put("role", turn.roleName())
+            .putArray("content");
   }
 
   static ObjectNode marked(ObjectNode block, Part part) {

@@ -84,13 +84,7 @@ final class BedrockConverse extends JsonDialect {
           .put("schema", schema.text());
     }
     for (Turn turn : prompt.turns()) {
-      ArrayNode blocks =
-          turn.role() == Role.SYSTEM
-              ? body.withArrayProperty("system")
-              : body.withArrayProperty("messages")
-                  .addObject()
-                  .put("role", turn.roleName())
-                  .putArray("content");
+      ArrayNode blocks = AnthropicMessages.blocksFor(turn, body);
       for (Part part : turn.parts()) {
         blocks.addObject().set("text", part.leaf());
         addCachePoint(blocks, part);

@@ -63,6 +63,7 @@ public final class Scheduler {
   private final Lane.Shared shared;
   private final Backlog backlog;
   private final List<Replica> replicas = new ArrayList<>();
+  private boolean heldBack;
   private long heldBackSince = NOT_HELD;
 
   public Scheduler(Setup setup, Iterator<Request> sorted) {
@@ -91,21 +92,17 @@ public final class Scheduler {
     List<Lane> lanes = lanesByLoad(now);
     int slots = -Math.floorDiv(-setup.limits().concurrency(), lanes.size());
     deal(lanes, slots, now);
-    boolean[] heldBack = {false};
+    heldBack = false;
     for (Lane lane : lanes) {
-      Turn turn = null;
-      if (lane.inFlight() >= slots) {
-        heldBack[0] = true;
-      } else {
-        turn = lane.next(now, offered -> admit.test(offered) || !(heldBack[0] = true));
-      }
+      boolean free = passes(lane.inFlight() < slots);
+      Turn turn = free ? lane.next(now, offered -> passes(admit.test(offered))) : null;
       if (turn != null) {
         shared.pace().started(heldBackSince == NOT_HELD ? 0 : now - heldBackSince);
         heldBackSince = NOT_HELD;
         return turn;
       }
     }
-    if (!heldBack[0]) {
+    if (!heldBack) {
       heldBackSince = NOT_HELD;
     } else if (heldBackSince == NOT_HELD) {
       heldBackSince = now;
@@ -178,6 +175,12 @@ public final class Scheduler {
   /** How many of the requests read so far have not finished. */
   public int inView() {
     return backlog.unfinished();
+  }
+
+  /** Notes a limit that says no, since the time lost to limits is what sets the pace. */
+  private boolean passes(boolean withinLimit) {
+    heldBack |= !withinLimit;
+    return withinLimit;
   }
 
   private List<Lane> lanesByLoad(long now) {
