@@ -26,8 +26,12 @@ final class Breakpoints {
 
   // Token counts are estimates, and a breakpoint under the minimum costs nothing.
   private static final double MINIMUM_SLACK = 1.3;
-  private static final int BLOCK_TOKENS = 128;
+  // An automatic cache rounds a hit down to a block, of at most this size.
+  static final int BLOCK_TOKENS = 128;
+  // An entry that saves less than this share of a call's price is not worth waiting for.
   private static final double LEAST_GAIN = 0.005;
+  // For a free server, where a token takes at least this much longer to write than to read.
+  private static final double USUAL_OUTPUT_WEIGHT = 4;
   private static final double SAFE_LIFETIME = 0.9;
 
   private final CacheTerms terms;
@@ -76,7 +80,7 @@ final class Breakpoints {
     double least =
         Math.max(
             terms.minTokens() * pace.bytesPerToken() / MINIMUM_SLACK,
-            (read == null ? 0 : read.bytes) + ticket.bytes * LEAST_GAIN);
+            (read == null ? 0 : read.bytes) + (ticket.bytes + answerAsBytes()) * LEAST_GAIN);
     List<Node> forks = new ArrayList<>(0);
     for (Node node : ticket.path) {
       if (node.bytes >= least
@@ -91,6 +95,11 @@ final class Breakpoints {
     return forks;
   }
 
+  /** How many entries a call can write or renew, beside the one that it reads. */
+  int room(@Nullable Node read) {
+    return areExplicit() ? maxMarks - (read == null ? 0 : 1) : Integer.MAX_VALUE;
+  }
+
   Choice choose(Ticket ticket, @Nullable Node read) {
     List<Node> writes = forks(ticket, read);
     List<Node> warm = new ArrayList<>();
@@ -100,7 +109,7 @@ final class Breakpoints {
         warm.add(node);
       }
     }
-    int room = areExplicit() ? maxMarks - (read == null ? 0 : 1) : Integer.MAX_VALUE;
+    int room = room(read);
     if (writes.size() > room) {
       writes = mostSaving(writes, read == null ? 0 : read.bytes, room);
     }
@@ -114,6 +123,13 @@ final class Breakpoints {
     refreshed.sort(Comparator.comparingInt(node -> node.level));
     boolean writesLong = !writes.isEmpty() && outlivedByGap(ticket, read);
     return new Choice(read, writes, refreshed, writesLong, marks(refreshed, read, writesLong));
+  }
+
+  /** The length of prompt that costs as much as a usual answer. */
+  private double answerAsBytes() {
+    double input = prices.input().doubleValue();
+    double weight = input == 0 ? USUAL_OUTPUT_WEIGHT : prices.output().doubleValue() / input;
+    return weight * pace.outputTokens() * pace.bytesPerToken();
   }
 
   private List<Mark> marks(List<Node> nodes, @Nullable Node read, boolean writesLong) {

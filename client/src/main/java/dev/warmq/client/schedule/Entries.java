@@ -28,6 +28,7 @@ final class Entries {
   final Residency residency;
 
   private final CacheTerms terms;
+  private final Pace pace;
   private final CacheModel model;
   private final Breakpoints breakpoints;
   private final Set<Node> held = new LinkedHashSet<>();
@@ -36,6 +37,7 @@ final class Entries {
 
   Entries(CacheTerms terms, Pace pace, CacheModel model, Breakpoints breakpoints) {
     this.terms = terms;
+    this.pace = pace;
     this.residency = new Residency(pace);
     this.model = model;
     this.breakpoints = breakpoints;
@@ -84,6 +86,12 @@ final class Entries {
     }
   }
 
+  /** Whether the call has too little new text to crowd a cache or to make a replica queue. */
+  boolean isSmall(Ticket ticket, long now) {
+    Node read = deepest(ticket, now);
+    return ticket.bytes - (read == null ? 0 : read.bytes) < TELLING_TOKENS * pace.bytesPerToken();
+  }
+
   void claim(Ticket leader, List<Node> forks) {
     leader.claims = forks;
     forks.forEach(node -> node.state = State.PLANNED);
@@ -111,7 +119,7 @@ final class Entries {
       node.longLived = choice.writesLong();
       node.confirmed = false;
       node.scoutedAt = 0;
-      node.telling = true;
+      node.telling = isTelling(node, pace.bytesPerToken());
       cached = node.bytes;
     }
     for (Node node : holds) {
@@ -127,6 +135,7 @@ final class Entries {
     for (int level = turn.ticket.path.size() - 1; level >= 0; level--) {
       Node node = turn.ticket.path.get(level);
       node.unsent--;
+      node.passedOver = read != null && level < read.level;
       if (node.isWritten()) {
         residency.touch(node, now);
       }
@@ -227,7 +236,8 @@ final class Entries {
       }
       return;
     }
-    read.confirmed = found && !model.isEroded(trial, missing, read.ownBytes());
+    boolean rounding = reading.tokens(missing) <= Breakpoints.BLOCK_TOKENS;
+    read.confirmed = found && (rounding || !model.isEroded(trial, missing, read.ownBytes()));
     if (read.confirmed) {
       read.passedTrial = trial;
       model.hit(trial, missing);
@@ -239,7 +249,14 @@ final class Entries {
   private void written(Node node, @Nullable Reading reading, long now) {
     node.writes++;
     node.writtenAt = now;
-    node.telling = reading == null || reading.tells(node);
+    node.telling = reading == null ? node.telling : reading.tells(node);
+  }
+
+  /** Whether the entry is large enough for a reply's usage to show clearly if it was read. */
+  private boolean isTelling(Node node, double bytesPerToken) {
+    return node.bytes / bytesPerToken >= terms.minTokens() * CLEAR_OF_MINIMUM
+        && node.ownBytes() / bytesPerToken >= TELLING_TOKENS
+        && node.ownBytes() >= node.bytes * TELLING_SHARE;
   }
 
   private boolean isAlone(Node node) {
@@ -288,9 +305,7 @@ final class Entries {
     }
 
     boolean tells(Node node) {
-      return tokens(node.bytes) >= terms.minTokens() * CLEAR_OF_MINIMUM
-          && tokens(node.ownBytes()) >= TELLING_TOKENS
-          && node.ownBytes() >= node.bytes * TELLING_SHARE;
+      return isTelling(node, bytesPerToken);
     }
   }
 }

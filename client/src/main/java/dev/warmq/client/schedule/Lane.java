@@ -60,6 +60,10 @@ final class Lane {
   private long nextLeaderAt;
   private boolean draining;
   private long latestServedStart;
+  private boolean queueEnded;
+
+  // The most leaders, one after another, that any path has needed.
+  private int longestClimb;
 
   Lane(int replica, Shared shared) {
     this.replica = replica;
@@ -76,7 +80,8 @@ final class Lane {
   }
 
   void add(Ticket ticket) {
-    noMoreFollow();
+    releaseNewest();
+    queueEnded = false;
     ticket.order = orders++;
     ticket.claims = List.of();
     tree.add(ticket);
@@ -87,6 +92,11 @@ final class Lane {
   }
 
   void noMoreFollow() {
+    releaseNewest();
+    queueEnded = true;
+  }
+
+  private void releaseNewest() {
     if (newest != null) {
       release(newest);
       newest = null;
@@ -147,6 +157,10 @@ final class Lane {
       }
     }
     Turn other = endangered == null ? null : firstThrough(endangered, readers, now);
+    if (endangered != null && other == null && !goesInWaves()) {
+      // Only a call that passes it can renew it, and all others wait until one does.
+      other = firstThrough(endangered, leaders, now);
+    }
     other = other != null ? other : behindStraggler(now);
     return other == null ? null : start(other, admit);
   }
@@ -215,6 +229,9 @@ final class Lane {
     }
     Ticket head = queue.first();
     boolean fits = fits(head, queue, now);
+    if (fits && queue == leaders && handOver(head, now)) {
+      return true;
+    }
     if (fits && !shared.gates().park(this, head, now)) {
       return false;
     }
@@ -226,10 +243,56 @@ final class Lane {
     return true;
   }
 
+  /**
+   * Gives the lead to the waiting call that writes the most forks that one call can. The first in
+   * the queue would write a long conversation a turn at a time, or skip forks that others then pay
+   * for again.
+   */
+  private boolean handOver(Ticket leader, long now) {
+    Node read = entries.deepest(leader, now);
+    int depth = read == null ? 0 : read.level + 1;
+    if (leader.comparedAtDepth == depth) {
+      return false;
+    }
+    int room = shared.breakpoints().room(read);
+    Ticket best = leader;
+    int bestScore = score(shared.breakpoints().forks(leader, read).size(), room);
+    for (Node claim : leader.claims) {
+      for (Ticket waiting : claim.waiting) {
+        int forks = shared.breakpoints().forks(waiting, read).size();
+        longestClimb = Math.max(longestClimb, 1 + forks / room);
+        int score = score(forks, room);
+        if (score > bestScore) {
+          best = waiting;
+          bestScore = score;
+        }
+      }
+    }
+    if (best != leader) {
+      leaders.remove(leader);
+      entries.dropClaims(leader);
+      release(leader);
+      if (entries.released.remove(best)) {
+        file(best, now);
+      }
+    }
+    leader.comparedAtDepth = depth;
+    best.comparedAtDepth = depth;
+    return best != leader;
+  }
+
+  /** The more forks the better, up to those that fit, and past that the fewer. */
+  private static int score(int forks, int room) {
+    return forks <= room ? forks : -forks;
+  }
+
   private boolean fits(Ticket ticket, NavigableSet<Ticket> queue, long now) {
     Node read = entries.deepest(ticket, now);
-    return (read == null || read.state == State.WARM)
-        && shared.breakpoints().forks(ticket, read).isEmpty() == (queue == readers);
+    return isFree(read) && shared.breakpoints().forks(ticket, read).isEmpty() == (queue == readers);
+  }
+
+  private static boolean isFree(@Nullable Node read) {
+    return read == null || read.state == State.WARM;
   }
 
   /** A call that renews an entry which would otherwise expire with readers still to come. */
@@ -280,7 +343,7 @@ final class Lane {
     boolean free =
         ticket != null
             && ticket.passes(node)
-            && fits(ticket, queue, now)
+            && isFree(entries.deepest(ticket, now))
             && !shared.gates().isFull(ticket);
     return ticket != null && free ? plan(ticket, now) : null;
   }
@@ -290,10 +353,18 @@ final class Lane {
    * every open group is one more that can expire or be evicted.
    */
   private boolean needsLeader(long now) {
+    // One with little new text risks nothing, so no slot stays idle beside it.
+    if (readers.isEmpty() && entries.isSmall(leaders.first(), now)) {
+      return true;
+    }
     // Leaders at most double with each round, which gives a queue the time to show itself.
     if (leadersInFlight > leadersServed + 1
         || (leadersInFlight > 1 && freshInFlight > shared.congestion().enough())) {
       return false;
+    }
+    if (queueEnded && unsent.size() < (longestClimb - 1) * (inFlight + 1) && canKeepAlive()) {
+      // The last long chains must start now, or they would finish alone.
+      return true;
     }
     if (readers.isEmpty()) {
       return shared.gates().capCalls() || (canKeepAlive() && !hasSupply(IDLE_SUPPLY, 0, now));
@@ -362,7 +433,7 @@ final class Lane {
     for (Node node : entries.residency.open()) {
       long distance = entries.residency.distance(node) + turn.freshBytes();
       if (node.telling
-          && (any || distance > shared.model().window(node.scoutedAt))
+          && (any || distance > shared.model().window(node.passedOver ? 0 : node.scoutedAt))
           && !turn.ticket.passes(node)) {
         return node;
       }

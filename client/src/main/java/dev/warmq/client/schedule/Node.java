@@ -65,6 +65,9 @@ final class Node {
   /** The reuse distance of its latest trial, if that was a scout. */
   long scoutedAt;
 
+  /** Whether its latest call read a longer entry, so that no readers are following a scout. */
+  boolean passedOver;
+
   Miss whyCold = Miss.FIRST_USE;
 
   long busySince;

@@ -17,6 +17,7 @@ final class Pace {
   private final double nanosPerToken;
   private double bytes;
   private double tokens;
+  private double outputTokens;
   private double leaderNanos;
   private double leaderBytes;
   private double readerNanos;
@@ -42,6 +43,7 @@ final class Pace {
     if (usage.input() > 0) {
       bytes = bytes * MEMORY + promptBytes;
       tokens = tokens * MEMORY + usage.input();
+      outputTokens = blend(outputTokens, usage.output());
     }
   }
 
@@ -52,6 +54,11 @@ final class Pace {
 
   double bytesPerToken() {
     return tokens == 0 ? FIRST_BYTES_PER_TOKEN : bytes / tokens;
+  }
+
+  /** The usual length of an answer; zero before any has come. */
+  double outputTokens() {
+    return outputTokens;
   }
 
   /** The usual time between two calls when the limits set the pace. */

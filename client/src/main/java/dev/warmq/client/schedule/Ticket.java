@@ -24,6 +24,9 @@ final class Ticket {
   /** The cold prefixes that it has been picked to write. */
   List<Node> claims = List.of();
 
+  /** How deep the cache was when it was last compared with other candidates for the lead. */
+  int comparedAtDepth = -1;
+
   long retryAt;
 
   Ticket(Request request, long link) {

@@ -25,6 +25,10 @@ class SchedulingPropertyTest {
     return LongStream.rangeClosed(1, SEEDS);
   }
 
+  static LongStream fewerSeeds() {
+    return seeds().limit(SEEDS / 2);
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void paysTheLimitWhereItCanBeReached(long seed) {
@@ -77,6 +81,30 @@ class SchedulingPropertyTest {
     run.run();
 
     assertEachEndedOnce(run, requests);
+  }
+
+  @ParameterizedTest
+  @MethodSource("fewerSeeds")
+  void keepsThePaceOnBushyTablesAndLongChains(long seed) {
+    Random random = new Random(seed * 0x165667B19E3779F9L);
+    int system = 4 << random.nextInt(10);
+    int longest = 6 << random.nextInt(7);
+    List<Request> requests =
+        random.nextBoolean()
+            ? Workloads.table(seed, 2500, system, random.nextInt(4, 16), longest)
+            : Workloads.chains(seed, 40, 60, system, 2, longest, random.nextBoolean());
+    String limits =
+        "concurrency: "
+            + (8 << random.nextInt(3))
+            + (random.nextInt(4) == 0 ? ", requests_per_minute: " + (64 << random.nextInt(6)) : "");
+    int minimum = random.nextInt(3) == 0 ? minimum(random) : 0;
+    Terms terms = new Terms(random.nextBoolean(), 1, limits, "ttl: 5m, min_tokens: " + minimum);
+    Traits traits = traits(random).blockTokens(16 << random.nextInt(4));
+    VirtualRun run = new VirtualRun(terms, traits, requests).run();
+
+    assertEachEndedOnce(run, requests);
+    assertThat(run.billRatio()).as("bill over limit at %s", terms).isLessThanOrEqualTo(1.02);
+    assertThat(run.timeRatio()).as("time over limit at %s", terms).isLessThanOrEqualTo(1.15);
   }
 
   private static void assertEachEndedOnce(VirtualRun run, List<Request> requests) {

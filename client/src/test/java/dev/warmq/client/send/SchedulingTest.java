@@ -64,10 +64,30 @@ class SchedulingTest {
   }
 
   @Test
-  void picksTheBestFourOfManyForks() {
+  void writesEachOfManyForksOnceWithFourBreakpointsACall() {
     VirtualRun run = run(EXPLICIT, Traits.typical(), Workloads.conversations(1, 60, 20));
 
-    assertThat(run.billRatio()).isLessThan(1.02);
+    assertThat(run.billRatio()).isLessThan(1.002);
+  }
+
+  @Test
+  void fillsEverySlotWhereNoEntryIsLongEnoughToShowInUsage() {
+    Terms selfHosted = Terms.automatic("concurrency: 64").cache("ttl: 1h, min_tokens: 0");
+    VirtualRun run =
+        run(selfHosted, Traits.typical().blockTokens(16), Workloads.table(1, 8000, 60, 8, 12));
+
+    assertThat(run.billRatio()).isLessThan(1.002);
+    assertThat(run.timeRatio()).isLessThan(1.04);
+  }
+
+  @Test
+  void writesALongConversationInOneCallWhereTheCacheIsAutomatic() {
+    List<Request> turns = Workloads.chains(1, 1, 60, 2000, 20, 40, false);
+    VirtualRun run = run(Terms.automatic("concurrency: 64"), Traits.typical(), turns);
+
+    assertThat(run.sent.get(0).call().request().segments()).hasSizeGreaterThan(60);
+    assertThat(run.now()).isLessThan(4 * SECOND);
+    assertThat(run.billRatio()).isLessThan(1.001);
   }
 
   @Test

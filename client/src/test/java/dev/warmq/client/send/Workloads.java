@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** Sorted queues of differently shaped prompts. Sizes are in tokens of four bytes. */
 final class Workloads {
@@ -66,6 +67,44 @@ final class Workloads {
     return Requests.sorted(made.requests);
   }
 
+  /** A table's rows, a field a segment. Values repeat unevenly, so the tree is deep and bushy. */
+  static List<Request> table(long seed, int rows, int system, int columns, int longestValue) {
+    Workloads made = new Workloads(seed);
+    Segment instruction = made.text(system, system);
+    List<List<Segment>> values = new ArrayList<>();
+    for (int column = 0; column < columns; column++) {
+      int distinct = made.random.nextInt(3) == 0 ? made.between(2, rows / 10) : made.between(2, 6);
+      values.add(Stream.generate(() -> made.text(2, longestValue)).limit(distinct).toList());
+    }
+    for (int row = 0; row < rows; row++) {
+      List<Segment> fields = new ArrayList<>(List.of(instruction));
+      for (List<Segment> column : values) {
+        fields.add(column.get((int) (column.size() * Math.pow(made.random.nextDouble(), 2))));
+      }
+      made.ask(fields, 1);
+    }
+    return Requests.sorted(made.requests);
+  }
+
+  /**
+   * Conversations asked once at each turn. With one question for all turns, its digest decides
+   * whether the sorted queue runs up a conversation or down it.
+   */
+  static List<Request> chains(
+      long seed, int count, int turns, int system, int least, int most, boolean oneQuestion) {
+    Workloads made = new Workloads(seed);
+    Segment instruction = made.text(system, system);
+    Segment usual = made.text(20, 40);
+    for (int i = 0; i < count; i++) {
+      List<Segment> history = new ArrayList<>(List.of(instruction));
+      for (int turn = 0; turn < turns; turn++) {
+        history.add(made.text(least, most));
+        made.add(history, oneQuestion ? usual : made.text(20, 40));
+      }
+    }
+    return Requests.sorted(made.requests);
+  }
+
   private void grow(List<Segment> prefix, int size, int depth) {
     if (depth == 0) {
       ask(prefix, size);
@@ -83,10 +122,14 @@ final class Workloads {
 
   private void ask(List<Segment> prefix, int questions) {
     for (int i = 0; i < questions; i++) {
-      List<Segment> segments = new ArrayList<>(prefix);
-      segments.add(text(20, 40));
-      requests.add(new Request(new Hash(random.nextLong(), requests.size()), null, segments));
+      add(prefix, text(20, 40));
     }
+  }
+
+  private void add(List<Segment> prefix, Segment question) {
+    List<Segment> segments = new ArrayList<>(prefix);
+    segments.add(question);
+    requests.add(new Request(new Hash(random.nextLong(), requests.size()), null, segments));
   }
 
   private Segment text(int least, int most) {
