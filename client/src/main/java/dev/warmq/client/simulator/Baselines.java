@@ -11,12 +11,16 @@ import dev.warmq.client.request.Request;
 import dev.warmq.client.request.Requests;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Replays requests in virtual time in the ways that one would send them without a scheduler. Each
@@ -59,7 +63,7 @@ public final class Baselines {
     this.replicas = replicas;
     this.traits = traits;
     arrived = List.copyOf(requests);
-    sorted = requests.stream().sorted(Requests::comparePaths).toList();
+    sorted = byPath(requests);
     long minBytes = (long) ((terms.minTokens() - 1) * traits.bytesPerToken);
     choices =
         terms.mode() == CacheTerms.Mode.EXPLICIT
@@ -69,17 +73,33 @@ public final class Baselines {
 
   /** In the order of arrival, with every slot in use. */
   public Result asArrived() {
-    return cheapest(arrived, false);
+    return cheapest(replay -> replay.pooled(arrived, false));
   }
 
   /** Sorted by prefix, with every slot in use. */
   public Result sorted() {
-    return cheapest(sorted, false);
+    return cheapest(replay -> replay.pooled(sorted, false));
   }
 
   /** A group's leader alone, then its followers together, and only then the next group. */
   public Result oneGroupAtATime() {
-    return cheapest(sorted, true);
+    return cheapest(replay -> replay.pooled(sorted, true));
+  }
+
+  /** As a tuned Spark job sends: each slot works through one of {@link #partitions} by itself. */
+  public Result lanes() {
+    return cheapest(replay -> replay.inLanes(partitions(arrived, limits.concurrency())));
+  }
+
+  /** Sorted partitions, with all of a group in the one that its hash picks. */
+  public static List<Queue<Request>> partitions(List<Request> requests, int count) {
+    List<Queue<Request>> partitions =
+        Stream.<Queue<Request>>generate(ArrayDeque::new).limit(count).toList();
+    for (Request request : byPath(requests)) {
+      Hash key = Objects.requireNonNullElse(request.group(), request.hash());
+      partitions.get(Math.floorMod(key.hashCode(), count)).add(request);
+    }
+    return partitions;
   }
 
   /**
@@ -110,6 +130,10 @@ public final class Baselines {
     return result(bill, Math.max(Math.max(busy / limits.concurrency(), longest), lastAdmitted));
   }
 
+  private static List<Request> byPath(List<Request> requests) {
+    return requests.stream().sorted(Requests::comparePaths).toList();
+  }
+
   /** In sorted order a request shares the most with its two neighbours. */
   private List<Mark> idealMarks(int index) {
     return IntStream.of(index - 1, index + 1)
@@ -122,12 +146,12 @@ public final class Baselines {
         .toList();
   }
 
-  private Result cheapest(List<Request> order, boolean groupByGroup) {
+  private Result cheapest(Function<Replay, Result> way) {
     List<Result> results = new ArrayList<>();
     for (FixedMarks marks : choices) {
-      results.add(new Replay(marks, false).run(order, groupByGroup));
+      results.add(way.apply(new Replay(marks, false)));
       if (terms.routingKeys() || replicas > 1) {
-        results.add(new Replay(marks, true).run(order, groupByGroup));
+        results.add(way.apply(new Replay(marks, true)));
       }
     }
     return results.stream()
@@ -154,7 +178,7 @@ public final class Baselines {
       this.steered = steered;
     }
 
-    Result run(List<Request> order, boolean groupByGroup) {
+    Result pooled(List<Request> order, boolean groupByGroup) {
       int inGroup = 0;
       for (int i = 0; i < order.size(); i++) {
         Hash group = order.get(i).group();
@@ -165,9 +189,25 @@ public final class Baselines {
           now += inGroup > 0 ? traits.commitLagNanos : 0;
         }
         awaitInFlight(limits.concurrency() - 1);
-        send(order.get(i), i);
+        finishTimes.add(send(order.get(i), i));
       }
       awaitInFlight(0);
+      return result(bill, now);
+    }
+
+    Result inLanes(List<Queue<Request>> lanes) {
+      long[] freeAt = new long[lanes.size()];
+      Queue<Integer> free = new PriorityQueue<>(Comparator.comparingLong(lane -> freeAt[lane]));
+      IntStream.range(0, lanes.size()).forEach(free::add);
+      while (!free.isEmpty()) {
+        int lane = free.remove();
+        now = Math.max(now, freeAt[lane]);
+        Request next = lanes.get(lane).poll();
+        if (next != null) {
+          freeAt[lane] = send(next, lane);
+          free.add(lane);
+        }
+      }
       return result(bill, now);
     }
 
@@ -177,7 +217,8 @@ public final class Baselines {
       }
     }
 
-    private void send(Request request, int position) {
+    /** Returns when the call ends. */
+    private long send(Request request, int position) {
       Hash group = steered ? request.group() : null;
       int replica = Math.floorMod(group == null ? position : group.hashCode(), replicas);
       String key = group != null && terms.routingKeys() ? group.toString() : null;
@@ -185,8 +226,7 @@ public final class Baselines {
         Verdict verdict = model.call(request.segments(), marks.on(request), key, replica, now);
         if (verdict instanceof Verdict.Served served) {
           bill.add(served.billed());
-          finishTimes.add(served.finishedAt());
-          return;
+          return served.finishedAt();
         }
         now += ((Verdict.Throttled) verdict).retryAfter().toNanos();
       }

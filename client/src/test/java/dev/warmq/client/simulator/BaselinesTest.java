@@ -32,6 +32,19 @@ class BaselinesTest {
   }
 
   @Test
+  void lanesPayTheLeastBillButWaitForTheirLongest() {
+    List<Request> requests = requests(10, 8);
+    for (int i = 0; i < 72; i++) {
+      requests.add(Samples.ask("d0", "more" + i));
+    }
+    Baselines baselines = baselines("mode: explicit", "concurrency: 8", requests);
+
+    assertThat(baselines.lanes().bill()).isEqualByComparingTo(baselines.limit().bill());
+    assertThat(baselines.limit().duration()).hasSeconds(19);
+    assertThat(baselines.lanes().duration().toSeconds()).isBetween(80L, 120L);
+  }
+
+  @Test
   void theLimitKeepsToTheRate() {
     Baselines baselines = baselines("mode: explicit", "requests_per_minute: 20", requests(10, 8));
 
@@ -51,7 +64,12 @@ class BaselinesTest {
               "concurrency: " + (1 + random.nextInt(16)),
               requests);
 
-      assertThat(List.of(baselines.asArrived(), baselines.sorted(), baselines.oneGroupAtATime()))
+      assertThat(
+              List.of(
+                  baselines.asArrived(),
+                  baselines.sorted(),
+                  baselines.oneGroupAtATime(),
+                  baselines.lanes()))
           .allSatisfy(
               way -> {
                 assertThat(way.bill()).isGreaterThanOrEqualTo(baselines.limit().bill());

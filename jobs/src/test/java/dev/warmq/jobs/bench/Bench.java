@@ -1,5 +1,9 @@
 package dev.warmq.jobs.bench;
 
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.lit;
+
 import dev.warmq.jobs.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +13,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -25,6 +33,7 @@ record Bench(Path scratch) {
   private static final StructType COLUMNS =
       StructType.fromDDL("id LONG, document STRING, question STRING");
   private static final long SHUFFLING_PRIME = 2_654_435_761L;
+  private static final String NESTED = "nested.parquet";
   private static final int VOCABULARY = 20_000;
   private static final long FILE_BYTES = 256 << 20;
 
@@ -51,6 +60,32 @@ record Bench(Path scratch) {
     return path;
   }
 
+  /** The table's rows, among which one more document has {@code questions}. */
+  Path skewed(Path table, int questions, int bytes) {
+    Dataset<Row> popular = read(table(1, questions, bytes)).withColumn("id", expr("-1 - id"));
+    return write(read(table).union(popular).orderBy(expr("hash(id)")), "skewed.parquet");
+  }
+
+  /** The table's rows, with each document under one of a few manuals. */
+  Path nested(Path table, int manuals, int bytes) {
+    Column[] texts =
+        IntStream.rangeClosed(1, manuals)
+            .mapToObj(n -> lit(prose(-n, bytes)))
+            .toArray(Column[]::new);
+    Column manual = array(texts).apply(expr("pmod(hash(document), " + manuals + ")"));
+    return write(read(table).withColumn("manual", manual), NESTED);
+  }
+
+  private static Dataset<Row> read(Path table) {
+    return TestSpark.session().read().parquet(table.toString());
+  }
+
+  private Path write(Dataset<Row> rows, String name) {
+    Path path = scratch.resolve(name);
+    rows.write().parquet(path.toString());
+    return path;
+  }
+
   /** Writes a job with an output of its own. {@code provider} is a YAML flow mapping. */
   Path job(Path table, String provider, String moreKeys) throws IOException {
     return Files.writeString(
@@ -63,20 +98,20 @@ record Bench(Path scratch) {
         prompt:
           system: Answer from the document.
           schema: {type: object, properties: {answer: {type: string}}, required: [answer], additionalProperties: false}
-          context: ['{{document}}']
+          context: [%s'{{document}}']
           task: '{{question}}'
           max_output_tokens: 64
         %s
         """
-            .formatted(table, provider, moreKeys));
+            .formatted(table, provider, table.endsWith(NESTED) ? "'{{manual}}', " : "", moreKeys));
   }
 
-  static String provider(boolean explicit, Object baseUrl, int concurrency, String cache) {
-    return ("{api: %s, base_url: '%s', model: bench, limits: {concurrency: %d}, cache: {mode: %s, %s},"
+  static String provider(boolean explicit, List<?> replicas, int concurrency, String cache) {
+    return ("{api: %s, base_url: [%s], model: bench, limits: {concurrency: %d}, cache: {mode: %s, %s},"
             + " prices: {input: 2, cache_read: 0.2, output: 10%s}}")
         .formatted(
             explicit ? "anthropic" : "openai-chat",
-            baseUrl,
+            replicas.stream().map(url -> "'" + url + "'").collect(Collectors.joining(", ")),
             concurrency,
             explicit ? "explicit" : "automatic",
             cache,

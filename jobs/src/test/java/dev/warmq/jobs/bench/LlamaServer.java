@@ -9,6 +9,7 @@ import dev.warmq.client.request.Request;
 import dev.warmq.client.request.Requests;
 import dev.warmq.client.send.HttpWire;
 import dev.warmq.client.send.Wire;
+import dev.warmq.client.simulator.Baselines;
 import dev.warmq.jobs.TestSpark;
 import dev.warmq.jobs.demo.Demo;
 import dev.warmq.jobs.input.Tasks;
@@ -20,7 +21,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -33,7 +38,7 @@ record LlamaServer(Bench bench, String model) {
   void report(String tasks) throws Exception {
     Path table = tasks == null ? bench.table(24, 8, 3000) : Path.of(tasks).toAbsolutePath();
     Bench.header("way of sending", "tokens cached", "time of the calls");
-    for (String way : List.of("shuffled", "sorted", "warmq")) {
+    for (String way : List.of("shuffled", "sorted", "lanes", "warmq")) {
       int port = freePort();
       Process server = start(port);
       try {
@@ -41,7 +46,8 @@ record LlamaServer(Bench bench, String model) {
         String url = "http://127.0.0.1:" + port + "/v1";
         String cache = "ttl: 1h, min_tokens: 0, calls_per_prefix: 1";
         Path jobFile =
-            bench.job(table, Bench.provider(false, url, SLOTS, cache), "max_failed_share: 1");
+            bench.job(
+                table, Bench.provider(false, List.of(url), SLOTS, cache), "max_failed_share: 1");
         if (way.equals("warmq")) {
           scheduled(jobFile);
         } else {
@@ -69,20 +75,30 @@ record LlamaServer(Bench bench, String model) {
 
   private static void pooled(String way, Job job) throws InterruptedException {
     List<Request> arrived = Demo.requests(job, Tasks.open(TestSpark.session(), job));
-    List<Request> requests = way.equals("sorted") ? Requests.sorted(arrived) : arrived;
+    List<Queue<Request>> queueOfSlot =
+        way.equals("lanes")
+            ? Baselines.partitions(arrived, SLOTS)
+            : Collections.nCopies(
+                SLOTS, new ArrayDeque<>(way.equals("sorted") ? Requests.sorted(arrived) : arrived));
+    Queue<Integer> free = new ArrayDeque<>(IntStream.range(0, SLOTS).boxed().toList());
     long cached = 0;
     long input = 0;
     try (HttpWire wire = new HttpWire(job.provider(), ApiKey.NONE)) {
-      for (int sent = 0, ended = 0; ended < requests.size(); ) {
-        for (; sent < requests.size() && sent - ended < SLOTS; sent++) {
-          int cap = job.prompt().maxOutputTokens();
-          wire.send(Integer.toString(sent), 0, new Call(requests.get(sent), cap, List.of(), null));
+      for (int ended = 0; ended < arrived.size(); ) {
+        for (Integer slot = free.poll(); slot != null; slot = free.poll()) {
+          Request next = queueOfSlot.get(slot).poll();
+          if (next != null) {
+            int cap = job.prompt().maxOutputTokens();
+            wire.send(slot.toString(), 0, new Call(next, cap, List.of(), null));
+          }
         }
+
         for (Wire.Arrival arrival : wire.await(wire.now() + SECOND)) {
           Usage usage = arrival.reply().usage();
           cached += usage.cached();
           input += usage.input();
           ended++;
+          free.add(Integer.valueOf(arrival.attemptId()));
         }
       }
       row(way, cached, input, (double) wire.now() / SECOND);

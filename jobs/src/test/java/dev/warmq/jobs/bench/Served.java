@@ -4,13 +4,16 @@ import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
 import dev.warmq.client.simulator.SimulatedProvider;
 import dev.warmq.client.simulator.Traits;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
 /** A simulated provider that notes when its first and last calls came. */
 final class Served implements AutoCloseable {
   private static final String CACHE = "ttl: 5m, min_tokens: 1024";
 
   final Provider truth;
+  final Traits traits;
   final SimulatedProvider simulator;
 
   private final boolean explicit;
@@ -19,9 +22,16 @@ final class Served implements AutoCloseable {
   private volatile long lastCallAt;
 
   Served(boolean explicit, int concurrency, String cache, Traits traits) {
+    this(explicit, 1, concurrency, cache, traits);
+  }
+
+  Served(boolean explicit, int replicas, int concurrency, String cache, Traits traits) {
     this.explicit = explicit;
+    this.traits = traits;
     this.concurrency = concurrency;
-    truth = ProviderFile.parse(Bench.provider(explicit, "http://127.0.0.1:1", concurrency, cache));
+    List<String> unused =
+        IntStream.rangeClosed(1, replicas).mapToObj(port -> "http://127.0.0.1:" + port).toList();
+    truth = ProviderFile.parse(Bench.provider(explicit, unused, concurrency, cache));
     simulator =
         SimulatedProvider.start(truth, traits)
             .onCall(
@@ -38,7 +48,7 @@ final class Served implements AutoCloseable {
 
   /** The provider file, which says this much of the cache. */
   String file(String cache) {
-    return Bench.provider(explicit, simulator.baseUrl(), concurrency, cache);
+    return Bench.provider(explicit, simulator.provider().replicas(), concurrency, cache);
   }
 
   String file() {

@@ -58,6 +58,14 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("slow")
+  void theDemoShowsItsBillBesideTheBestOtherWay() throws Exception {
+    assertThat(launch.start("demo").assertExit(0))
+        .contains("1,080 of 1,080 answered")
+        .containsPattern("a partition a slot +\\$3\\.\\d\\d +83.2%");
+  }
+
+  @Test
   void sigtermCostsNothingAndASecondRunIsRefusedMeanwhile() throws Exception {
     Gate gate = new Gate(job.server(), 30);
     Launch.Running first = launch.start("run", job.jobFile());
