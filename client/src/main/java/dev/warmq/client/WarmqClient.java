@@ -12,6 +12,7 @@ import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
@@ -23,12 +24,15 @@ import dev.warmq.client.send.Clerk;
 import dev.warmq.client.send.Dispatcher;
 import dev.warmq.client.send.HttpWire;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
@@ -102,11 +106,10 @@ public final class WarmqClient {
     } catch (JsonProcessingException e) {
       throw new ConfigException("The schema is not JSON: " + e.getOriginalMessage(), e);
     }
-    String problem = tree.isObject() ? AnswerSchema.problem(tree) : "is not a JSON object.";
-    if (problem != null) {
-      throw new ConfigException("The schema " + problem);
-    }
-    String canonical = CanonicalJson.ofSchema(tree);
+    String canonical =
+        CanonicalJson.ofSchema(
+            AnswerSchema.ofAnswer(tree, problem -> new ConfigException("The schema " + problem)));
+
     AnswerSchema.checkFor(provider, canonical);
     return new WarmqClient(provider, system, canonical, maxOutputTokens, budgetUsd, log);
   }
@@ -164,7 +167,7 @@ public final class WarmqClient {
         new Ledger(
             provider.limits(),
             new Budget(budgetUsd, BigDecimal.ZERO),
-            Ledger.Patience.DEFAULT,
+            StopThresholds.usual(hasManyGroups(sorted)),
             () -> System.nanoTime() - epoch,
             attempt -> {});
     ledger.join(DISPATCHER, 0);
@@ -189,8 +192,19 @@ public final class WarmqClient {
       return new Stop(Stop.Reason.STORAGE, "the log cannot be written: " + e);
     } catch (RuntimeException e) {
       // Throwing would take the paid answers with it.
-      return new Stop(Stop.Reason.REQUESTED, "an unexpected error: " + e);
+      StringWriter trace = new StringWriter();
+      e.printStackTrace(new PrintWriter(trace));
+      return new Stop(Stop.Reason.ABORTED, key.scrub("an unexpected error: " + trace));
     }
     return ledger.stopped();
+  }
+
+  private static boolean hasManyGroups(List<Request> requests) {
+    Map<Hash, Integer> sizes = new HashMap<>();
+    requests.stream()
+        .map(Request::group)
+        .filter(Objects::nonNull)
+        .forEach(group -> sizes.merge(group, 1, Integer::sum));
+    return sizes.values().stream().allMatch(size -> 2 * size <= requests.size());
   }
 }

@@ -7,6 +7,7 @@ import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
 import dev.warmq.client.simulator.Fault;
 import dev.warmq.client.simulator.SimulatedProvider;
@@ -125,6 +126,17 @@ class WarmqClientTest {
             });
 
     assertStoppedWithAllThatWasPaidFor(logging.ask(QUESTIONS), Stop.Reason.STORAGE);
+  }
+
+  @Test
+  void anUnexpectedErrorIsReportedWithItsStackTrace() {
+    Provider nowhere =
+        ProviderFile.parse(TERMS.formatted(server.baseUrl())).withReplicas(List.of());
+
+    Stop stop = WarmqClient.of(nowhere).ask(QUESTIONS).stop();
+
+    assertThat(stop.reason()).isEqualTo(Stop.Reason.ABORTED);
+    assertThat(stop.detail()).contains("at dev.warmq.client.send.Dispatcher.run");
   }
 
   @Test

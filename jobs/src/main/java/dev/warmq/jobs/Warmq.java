@@ -10,6 +10,7 @@ import dev.warmq.jobs.report.Summary;
 import dev.warmq.jobs.run.Controls;
 import dev.warmq.jobs.run.Run;
 import dev.warmq.jobs.run.RunOptions;
+import dev.warmq.jobs.storage.OutputFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
@@ -31,7 +32,8 @@ public final class Warmq {
   /**
    * What came of a run.
    *
-   * @param results the job's {@code results/} folder; no action on it sends anything
+   * @param results the job's {@code results/} folder, or {@code sample/} after a sample that left
+   *     it alone; no action on it sends anything
    * @param exitCode what {@code warmq run} would exit with: 0 when done, 3 with failed rows, 4 when
    *     stopped early, 5 on a fatal alert
    */
@@ -75,6 +77,14 @@ public final class Warmq {
     return with(options.sample(), options.simulate(), options.retryFailed(), key);
   }
 
+  /** Lets the run replace the results of a job with another name. */
+  public Warmq takeOver() {
+    return new Warmq(
+        job,
+        new RunOptions(
+            options.sample(), options.simulate(), options.retryFailed(), options.period(), true));
+  }
+
   /** Runs or resumes the job on these rows, in place of any input that it names. */
   public Result run(Dataset<Row> rows) throws IOException, InterruptedException {
     return run(rows.sparkSession(), Tasks.of(rows, job));
@@ -90,13 +100,14 @@ public final class Warmq {
     Run.Outcome outcome = Run.of(spark, job, tasks, options, controls);
     // If the caller cached an earlier run's results, Spark would serve those for this path.
     spark.catalog().refreshByPath(outcome.results());
-    // Spark reads a path as a glob.
-    String literal = outcome.results().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+    String literal = OutputFolder.asGlob(outcome.results());
+
     return new Result(spark.read().parquet(literal), outcome.summary(), outcome.exit().code());
   }
 
   private Warmq with(
       @Nullable Long sample, boolean simulate, boolean retryFailed, @Nullable String period) {
-    return new Warmq(job, new RunOptions(sample, simulate, retryFailed, period));
+    return new Warmq(
+        job, new RunOptions(sample, simulate, retryFailed, period, options.takeOver()));
   }
 }

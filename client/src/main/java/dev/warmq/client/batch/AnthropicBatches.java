@@ -70,8 +70,7 @@ final class AnthropicBatches implements BatchApi {
           return new Found(null, sure);
         }
         after = Rest.required(listed, "/id");
-        if (listed.path("request_counts").valueStream().mapToLong(JsonNode::asLong).sum()
-            == batch.items()) {
+        if (size(listed) == batch.items()) {
           sure &= hasEnded(listed);
           if (hasEnded(listed) && sample(after).startsWith(batch.label())) {
             return new Found(after, true);
@@ -86,8 +85,9 @@ final class AnthropicBatches implements BatchApi {
 
   @Override
   public Status status(String id) throws Trouble {
-    boolean ended = hasEnded(rest.get(Rest.under(batches, id)));
-    return new Status(ended ? State.FINISHED : State.RUNNING, "", List.of(id));
+    JsonNode batch = rest.get(Rest.under(batches, id));
+    return new Status(
+        hasEnded(batch) ? State.FINISHED : State.RUNNING, "", List.of(id), size(batch));
   }
 
   /** The reply's {@code results_url} is not used, since it could name any host. */
@@ -125,6 +125,10 @@ final class AnthropicBatches implements BatchApi {
       sampled.put(id, item);
     }
     return item;
+  }
+
+  private static long size(JsonNode batch) {
+    return batch.path("request_counts").valueStream().mapToLong(JsonNode::asLong).sum();
   }
 
   private static boolean hasEnded(JsonNode batch) throws Trouble {

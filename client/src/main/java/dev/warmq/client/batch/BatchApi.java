@@ -20,8 +20,13 @@ interface BatchApi {
    * Where a batch stands.
    *
    * @param results the files to download, and to delete afterwards
+   * @param counted how many items it says that those files hold; zero if it does not say
    */
-  record Status(State state, String detail, List<String> results) {}
+  record Status(State state, String detail, List<String> results, long counted) {
+    long expectedResults(int items) {
+      return counted == 0 && state == State.FINISHED ? items : Math.min(counted, items);
+    }
+  }
 
   /** The states of a batch. In all but the first it has ended. */
   enum State {

@@ -46,6 +46,10 @@ public record BatchContext(
     }
   }
 
+  BatchContext alsoTelling(Consumer<Attempt> other) {
+    return new BatchContext(runId, log, waits, stop, notices, listener.andThen(other));
+  }
+
   /** Sleeps until a time on the clock of {@link System#nanoTime}, unless the run is stopped. */
   void sleepUntil(long time) throws Halt, InterruptedException {
     try {

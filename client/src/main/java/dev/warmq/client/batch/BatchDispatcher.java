@@ -4,10 +4,12 @@ import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.dialect.Call;
 import dev.warmq.client.limit.Budget;
-import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.limit.StopPolicy;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
+import dev.warmq.client.provider.Vendor;
 import dev.warmq.client.request.Request;
 import dev.warmq.client.send.Clerk;
 import java.io.IOException;
@@ -29,16 +31,13 @@ public final class BatchDispatcher {
   /** Errs towards more tokens, since a batch over the quota is refused whole. */
   private static final int BYTES_A_TOKEN = 3;
 
-  /** A batch of this many that all fail alike points to the job, not to its rows. */
-  private static final int FAILING_ALIKE = 20;
-
   /** A lot with a wave at the provider, and what it still has reserved of the budget. */
   private record Out(Lot lot, BigDecimal reserved) {}
 
   private final Provider provider;
   private final Origin origin;
   private final Budget budget;
-  private final Ledger.Patience patience;
+  private final StopPolicy policy;
   private final BatchContext context;
   private final Rest rest;
   private final BatchApi api;
@@ -51,29 +50,31 @@ public final class BatchDispatcher {
   private long submitAt = System.nanoTime();
   private long refusalPause;
   private long refusedSince;
-  private boolean answered;
 
   /** Why nothing more is submitted. What is out is still collected. */
   private @Nullable Stop closed;
 
   private @Nullable Stop skipped;
 
-  /** {@code patience} says how many requests may fail alike before the job is to blame. */
+  /** {@code largestOutput} is the most that an earlier call was billed for, or zero. */
   public BatchDispatcher(
       Provider provider,
       ApiKey key,
       Origin origin,
       Budget budget,
-      Ledger.Patience patience,
+      StopThresholds thresholds,
+      long largestOutput,
       BatchContext context) {
     this.provider = provider;
     this.origin = origin;
     this.budget = budget;
-    this.patience = patience;
-    this.context = context;
+    policy = new StopPolicy(thresholds);
+    this.context = context.alsoTelling(policy::add);
+
     rest = new Rest(provider, key);
     api = BatchApi.of(provider.api(), rest);
     clerk = new Clerk(provider, key, origin, new Random());
+    clerk.bound().sawOutput(largestOutput);
     odds = new Odds(provider);
     watch = new Watch(context);
     tokenQuota = Objects.requireNonNullElse(provider.limits().queuedTokens(), Long.MAX_VALUE);
@@ -117,14 +118,23 @@ public final class BatchDispatcher {
 
   /** Returns whether it took any request off the backlog. */
   private boolean startLot(Backlog backlog) throws Halt, IOException, InterruptedException {
-    if (out.size() >= provider.limits().concurrency()) {
+    // The vendors keep reasoning within the cap. Another server must first show that it does.
+    long trusted =
+        provider.vendor() == Vendor.OTHER
+            ? budget.affords(clerk.bound().overrun())
+            : Long.MAX_VALUE;
+    if (out.size() >= provider.limits().concurrency()
+        || (!out.isEmpty() && trusted / api.maxItems() <= out.size())) {
       return false;
     }
     // A whole batch later is better than a sliver now, so only a lone one is cut to the budget.
     Backlog.Cut cut =
         backlog.cut(
             new Load(
-                api.maxItems(), api.maxBytes(), tokenQuota, out.isEmpty() ? budget.free() : null));
+                Math.min(api.maxItems(), trusted),
+                api.maxBytes(),
+                tokenQuota,
+                out.isEmpty() ? budget.free() : null));
     if (!out.isEmpty() && queuedTokens() + cut.load().tokens() > tokenQuota) {
       return false;
     }
@@ -183,47 +193,20 @@ public final class BatchDispatcher {
       return;
     }
     if (status.state() == BatchApi.State.OVER_QUOTA) {
-      takeBack(
-          lot,
-          backlog,
-          new Trouble(Cause.THROTTLED, 0, null, String.valueOf(end.details().get(Cause.NOT_SENT))));
+      takeBack(lot, backlog, new Trouble(Cause.THROTTLED, 0, null, status.detail()));
       return;
     }
     refusalPause = 0;
     BigDecimal worstCase = shipment.batch().worstCase();
     budget.settle(worstCase, end.charged());
     Out rest = new Out(lot.lot(), lot.reserved().subtract(worstCase));
-    closed = closed == null ? reasonToClose(shipment.batch(), end) : closed;
+    closed = closed == null ? policy.verdict() : closed;
     lot.lot().returnGaps(backlog);
     if (closed == null && lot.lot().hasWaiting()) {
       sendWave(rest, backlog);
     } else {
       release(rest, BigDecimal.ZERO);
     }
-  }
-
-  private @Nullable Stop reasonToClose(OpenBatch batch, Shipment.End end) {
-    if (end.causes().containsKey(Cause.FATAL)) {
-      return new Stop(Stop.Reason.PROVIDER, String.valueOf(end.details().get(Cause.FATAL)));
-    }
-    List<Cause> telling =
-        patience.retryingFailures()
-            ? List.of(Cause.REJECTED, Cause.MALFORMED)
-            : List.of(Cause.REJECTED, Cause.MALFORMED, Cause.INVALID, Cause.TRUNCATED);
-    for (Cause cause : telling) {
-      // Once others have been answered, a batch of nothing but failures is just their gaps.
-      if (!answered
-          && batch.items()
-              >= FAILING_ALIKE + (cause == Cause.REJECTED ? patience.knownRejections() : 0)
-          && end.causes().getOrDefault(cause, 0) == batch.items()) {
-        return new Stop(
-            Stop.Reason.PROVIDER,
-            "%d requests failed alike with none answered: %s"
-                .formatted(batch.items(), end.details().get(cause)));
-      }
-    }
-    answered |= end.causes().values().stream().mapToInt(Integer::intValue).sum() < batch.items();
-    return null;
   }
 
   /**

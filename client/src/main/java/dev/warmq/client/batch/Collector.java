@@ -3,7 +3,6 @@ package dev.warmq.client.batch;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.CallLog;
 import dev.warmq.client.call.Cause;
-import dev.warmq.client.call.Failure;
 import dev.warmq.client.call.Miss;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.dialect.Reply;
@@ -21,7 +20,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +38,7 @@ final class Collector {
   private final List<Attempt> notes;
   private final Map<String, Integer> unended = new LinkedHashMap<>();
   private final List<Attempt> unlogged = new ArrayList<>();
-  private final Map<Cause, Integer> causes = new HashMap<>();
-  private final Map<Cause, String> details = new HashMap<>();
+
   private BigDecimal charged = BigDecimal.ZERO;
 
   Collector(OpenBatch batch, BatchContext context, Clerk clerk, Shipment.Recipient recipient)
@@ -57,8 +55,10 @@ final class Collector {
     notes.forEach(note -> unended.put(note.id(), unended.size()));
   }
 
-  Shipment.End collect(BatchApi.Status status, BufferedReader results, BatchApi api, Rest rest)
+  Shipment.End collect(BatchApi.Status status, Scratch download, BatchApi api, Rest rest)
       throws Trouble, IOException {
+    requireWhole(status, download.lines(), api);
+    BufferedReader results = download.lines();
     try (BatchLog.Endings log = context.log().endings(batch)) {
       for (String line = results.readLine(); line != null; line = results.readLine()) {
         BatchApi.Result result = api.result(Rest.parse(line));
@@ -69,15 +69,31 @@ final class Collector {
           end(index, rest.decode(result.status(), result.body().toString()), result.status(), log);
         }
       }
-      if (status.state() == BatchApi.State.FINISHED && unended.size() == notes.size()) {
-        throw Trouble.malformed("the results hold none of the batch's items");
-      }
+
       for (int index : unended.values()) {
         end(index, unanswered(status.state(), status.detail()), null, log);
       }
       flush(log);
     }
-    return new Shipment.End(status, charged, causes, details);
+    return new Shipment.End(status, charged);
+  }
+
+  /** A download can end early, and a batch can be called finished before its files are named. */
+  private void requireWhole(BatchApi.Status status, BufferedReader results, BatchApi api)
+      throws Trouble, IOException {
+    BitSet found = new BitSet();
+    for (String line = results.readLine(); line != null; line = results.readLine()) {
+      Integer index = unended.get(api.result(Rest.parse(line)).itemId());
+      if (index != null) {
+        found.set(index);
+      }
+    }
+    long expected = status.expectedResults(notes.size());
+    if (found.cardinality() < expected) {
+      throw Trouble.malformed(
+          "its results hold %d of the %d items that it counts"
+              .formatted(found.cardinality(), expected));
+    }
   }
 
   private void end(int index, Reply received, @Nullable Integer status, CallLog log)
@@ -85,17 +101,13 @@ final class Collector {
     Attempt note = bookedToThisRun(notes.get(index));
     Reply reply = atBatchPrices(received);
     Clerk.Ruling ruling =
-        clerk.rule(new Request(note.request(), note.prefix(), schema), reply, false);
+        clerk.rule(note, new Request(note.request(), note.prefix(), schema), reply, false);
     Miss miss = recipient.ended(index, note, reply.usage(), ruling.retryIn() != null);
     long latencyMs = Math.max(0, Duration.between(note.startedAt(), Instant.now()).toMillis());
     Attempt attempt =
         clerk.end(note, new Wire.Arrival(note.id(), reply, status, latencyMs), ruling, miss);
     charged = charged.add(attempt.charged());
-    Failure failure = ruling.failure();
-    if (failure != null) {
-      causes.merge(failure.cause(), 1, Integer::sum);
-      details.putIfAbsent(failure.cause(), failure.detail());
-    }
+
     unlogged.add(attempt);
     if (unlogged.size() == ENDINGS_A_WRITE) {
       flush(log);

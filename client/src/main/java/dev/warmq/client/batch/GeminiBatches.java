@@ -128,8 +128,15 @@ final class GeminiBatches implements BatchApi {
         batch
             .at("/response/responsesFile")
             .asText(batch.at("/metadata/output/responsesFile").asText(""));
+    // Only a batch that has succeeded returns what it counts.
+    JsonNode counts = batch.at("/metadata/batchStats");
+    long counted =
+        counts.path("successfulRequestCount").asLong() + counts.path("failedRequestCount").asLong();
     return new Status(
-        state, batch.at("/error/message").asText(""), file.isEmpty() ? List.of() : List.of(file));
+        state,
+        batch.at("/error/message").asText(""),
+        file.isEmpty() ? List.of() : List.of(file),
+        state == State.FINISHED ? counted : 0);
   }
 
   @Override

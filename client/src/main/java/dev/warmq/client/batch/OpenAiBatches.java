@@ -102,7 +102,12 @@ final class OpenAiBatches implements BatchApi {
             .map(field -> batch.path(field).asText(""))
             .filter(file -> !file.isEmpty())
             .toList();
-    return new Status(state, (code + " " + error.path("message").asText("")).strip(), results);
+    // A batch that ended early need not list the items that it never ran.
+    long counted =
+        batch.at("/request_counts/completed").asLong()
+            + (state == State.FINISHED ? batch.at("/request_counts/failed").asLong() : 0);
+    return new Status(
+        state, (code + " " + error.path("message").asText("")).strip(), results, counted);
   }
 
   @Override

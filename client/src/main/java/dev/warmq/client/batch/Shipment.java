@@ -1,14 +1,12 @@
 package dev.warmq.client.batch;
 
 import dev.warmq.client.call.Attempt;
-import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Miss;
 import dev.warmq.client.provider.Usage;
 import dev.warmq.client.send.Clerk;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One batch on its way through a provider. Each step is logged before the next is taken. */
@@ -23,15 +21,9 @@ final class Shipment {
    *
    * @param status null if the provider never had it
    * @param charged what it counts against the budget, in USD
-   * @param causes how many items failed for each cause
-   * @param details the provider's words on one item of each cause
    */
-  record End(
-      BatchApi.@Nullable Status status,
-      BigDecimal charged,
-      Map<Cause, Integer> causes,
-      Map<Cause, String> details) {
-    static final End NEVER_CREATED = new End(null, BigDecimal.ZERO, Map.of(), Map.of());
+  record End(BatchApi.@Nullable Status status, BigDecimal charged) {
+    static final End NEVER_CREATED = new End(null, BigDecimal.ZERO);
   }
 
   private final BatchContext context;
@@ -129,8 +121,7 @@ final class Shipment {
         rest.download(api.download(file), results.out());
         results.out().write('\n');
       }
-      return new Collector(batch, context, clerk, recipient)
-          .collect(status, results.lines(), api, rest);
+      return new Collector(batch, context, clerk, recipient).collect(status, results, api, rest);
     }
   }
 

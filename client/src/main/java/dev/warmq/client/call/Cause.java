@@ -35,6 +35,11 @@ public enum Cause {
     return this == UNAVAILABLE || this == NOT_SENT || this == LOST;
   }
 
+  /** Whether a request that fails so is sent again by every later run. */
+  public boolean isSentAgain() {
+    return this == REJECTED || this == MALFORMED || isOutage();
+  }
+
   public Outcome outcome() {
     return outcome;
   }

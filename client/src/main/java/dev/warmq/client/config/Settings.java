@@ -16,7 +16,8 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
  * A strict view of a YAML mapping. Call {@link #allow} before any getter, so that a misspelt key is
- * reported as such and not as a missing one. A key without a value counts as absent.
+ * reported as such and not as a missing one. It also refuses a key without a value, which may be a
+ * cap that someone forgot to fill in.
  *
  * <pre>{@code
  * Settings job = Settings.read(file).allow("name", "input.path", "input.id", "budget_usd");
@@ -139,6 +140,8 @@ public final class Settings {
         if (problems.size() < MAX_REPORTED) {
           problems.add(error(shown(key), "is not a known key. " + advice(key, valid)).getMessage());
         }
+      } else if (!has(key)) {
+        problems.add(error(key, "has no value. Give it one, or delete the key.").getMessage());
       } else if (field.getValue() instanceof Node.Mapping inner
           && valid.stream().anyMatch(other -> other.startsWith(full + "."))) {
         new Settings(inner, source, full).findUnknown(valid, problems);

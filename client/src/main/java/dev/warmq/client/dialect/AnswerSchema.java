@@ -15,6 +15,7 @@ import dev.warmq.client.provider.Provider;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,45 @@ import org.jspecify.annotations.Nullable;
 public final class AnswerSchema {
   private static final SpecificationVersion DRAFT = SpecificationVersion.DRAFT_2020_12;
 
+  /** A schema without any of these admits every answer. */
+  private static final List<String> CONSTRAINTS =
+      List.of(
+          "type properties required enum const $ref anyOf oneOf allOf not if items prefixItems pattern patternProperties"
+              .split(" "));
+
+  /** The keys under which vendors' request bodies hold a schema. */
+  private static final List<String> WRAPPERS =
+      List.of(
+          "schema json_schema response_format format function parameters input_schema".split(" "));
+
   private AnswerSchema() {}
+
+  /** The schema of an answer, taken out of any vendor's wrapper around it. */
+  public static JsonNode ofAnswer(JsonNode given, Function<String, ConfigException> error) {
+    JsonNode schema = given;
+    for (JsonNode inner = wrapped(schema); inner != null; inner = wrapped(schema)) {
+      schema = inner;
+    }
+    String problem = problem(schema);
+    if (problem != null) {
+      throw error.apply(problem);
+    } else if (CONSTRAINTS.stream().noneMatch(schema::has)) {
+      throw error.apply(
+          "enforces nothing, since it is no JSON Schema. Write it as {type: object, properties:"
+              + " {NAME: {type: string}}, required: [NAME]}.");
+    }
+    return schema;
+  }
+
+  private static @Nullable JsonNode wrapped(JsonNode schema) {
+    boolean isWrapper =
+        CONSTRAINTS.stream().noneMatch(key -> !key.equals("type") && schema.has(key))
+            && List.of("", "json_schema", "function").contains(schema.path("type").asText(""))
+            && !schema.path("type").isContainerNode();
+    return isWrapper
+        ? WRAPPERS.stream().map(schema::path).filter(JsonNode::isObject).findFirst().orElse(null)
+        : null;
+  }
 
   /** A valid schema that refers to nothing outside itself. */
   public static JsonNode read(Setting setting) {
@@ -36,7 +75,7 @@ public final class AnswerSchema {
   }
 
   /** Ends a sentence about a schema that is invalid or refers outside itself; otherwise null. */
-  public static @Nullable String problem(JsonNode schema) {
+  private static @Nullable String problem(JsonNode schema) {
     for (String keyword : List.of("$ref", "$dynamicRef")) {
       for (JsonNode target : schema.findValues(keyword)) {
         if (target.isTextual() && !target.asText().startsWith("#")) {

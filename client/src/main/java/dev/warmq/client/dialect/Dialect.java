@@ -15,6 +15,9 @@ public interface Dialect {
   /** Where to POST calls for the replica with this base URL. */
   URI endpoint(URI baseUrl);
 
+  /** Whether the provider writes a prompt to its cache without a breakpoint. */
+  boolean writesUnasked();
+
   byte[] encode(Call call);
 
   /** The headers that version and authenticate a POST of this body. */

@@ -34,7 +34,16 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
       words(
           "API_KEY_INVALID|invalid_api_key|authentication_error|FAILED_PRECONDITION",
           "model_not_found|model identifier is invalid|model not exist|invalid model name",
-          "not a valid model|on-demand throughput isn.t supported");
+          "not a valid model|on-demand throughput isn.t supported",
+          "UnrecognizedClient|ExpiredToken|InvalidSignature|API key (is )?(not valid|invalid)",
+          "invalid API key|security token|not authorized to perform|have access to (the )?model");
+
+  /** Where a message may begin to quote the request. */
+  private static final Pattern QUOTATION = Pattern.compile(": |[\\s=(\\[]['\"`\\p{Pi}]|^['\"`]");
+
+  /** AWS answers a wrong signature with all the headers that were signed. */
+  private static final Pattern AWS_TOKEN = words("(x-amz-security-token\\W{1,4})[\\w+/=%]+");
+
   private static final Pattern TOO_LONG =
       words(
           "context_length_exceeded|exceed_context_size|request_too_large|string_above_max_length",
@@ -68,7 +77,8 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
     }
     String names = shortened(codes.toString().strip().replaceAll("\\s+", " "), MAX_MESSAGE);
     int meant = status / 100 == 2 ? statusWithin(error, names) : status;
-    return new Fault(meant, names, shortened(message(error, body), MAX_MESSAGE), retryDelay);
+    String message = AWS_TOKEN.matcher(message(error, body)).replaceAll("$1[hidden]");
+    return new Fault(meant, names, shortened(message, MAX_MESSAGE), retryDelay);
   }
 
   Cause cause() {
@@ -90,8 +100,11 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
     if (says(FILTERED)) {
       return Cause.REFUSED;
     }
-    boolean noAccess = status == 403 || status == 404 || status == 405 || status == 407;
-    return noAccess || says(SPENT) || says(MISCONFIGURED) ? Cause.FATAL : Cause.REJECTED;
+    // A 403 may be a gateway's verdict on one text. If all get it, they fail alike.
+    boolean noAccess = status == 404 || status == 405 || status == 407;
+    return noAccess || saysItself(SPENT) || saysItself(MISCONFIGURED)
+        ? Cause.FATAL
+        : Cause.REJECTED;
   }
 
   String detail() {
@@ -102,6 +115,8 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
       advice = " (check the API key)";
     } else if (status == 404 || status == 405) {
       advice = " (check model, api and base_url; an OpenAI-style base_url ends in /v1)";
+    } else if (message.contains("maximum context length")) {
+      advice = " (prompt.max_output_tokens counts too; lowering it sends the row again)";
     }
     return "HTTP %d%s%s%s"
         .formatted(
@@ -165,6 +180,11 @@ record Fault(int status, String codes, String message, @Nullable Duration retryD
 
   private boolean says(Pattern words) {
     return words.matcher(codes).find() || words.matcher(message).find();
+  }
+
+  /** Leaves out what may be a row's text, which must not stop a run. */
+  private boolean saysItself(Pattern words) {
+    return words.matcher(codes).find() || words.matcher(QUOTATION.split(message, 2)[0]).find();
   }
 
   private static Pattern words(String... alternatives) {

@@ -125,16 +125,18 @@ final class Gemini extends JsonDialect {
   Usage readUsage(JsonNode reply) {
     JsonNode usage = reply.path("usageMetadata");
     long thoughts = Tokens.optional(usage.path("thoughtsTokenCount"));
-    return new Usage(
-        Tokens.required(usage.path("promptTokenCount"))
-            + Tokens.optional(usage.path("toolUsePromptTokenCount")),
-        Tokens.optional(usage.path("cachedContentTokenCount")),
-        0,
-        0,
-        Tokens.optional(usage.path("candidatesTokenCount")) + thoughts,
-        thoughts,
-        true,
-        Tokens.tier(usage.path(usage.has("serviceTier") ? "serviceTier" : "trafficType")),
-        null);
+    Usage stated =
+        new Usage(
+            Tokens.required(usage.path("promptTokenCount"))
+                + Tokens.optional(usage.path("toolUsePromptTokenCount")),
+            Tokens.optional(usage.path("cachedContentTokenCount")),
+            0,
+            0,
+            Tokens.optional(usage.path("candidatesTokenCount")) + thoughts,
+            thoughts,
+            true,
+            Tokens.tier(usage.path(usage.has("serviceTier") ? "serviceTier" : "trafficType")),
+            null);
+    return Tokens.upTo(usage.path("totalTokenCount"), stated, thoughts);
   }
 }

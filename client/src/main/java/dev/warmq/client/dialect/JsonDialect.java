@@ -72,6 +72,11 @@ abstract class JsonDialect implements Dialect {
   }
 
   @Override
+  public boolean writesUnasked() {
+    return provider.cache().mode() == CacheTerms.Mode.AUTOMATIC;
+  }
+
+  @Override
   public final byte[] encode(Call call) {
     return write(tree(call), call);
   }

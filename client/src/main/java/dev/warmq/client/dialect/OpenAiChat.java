@@ -125,22 +125,20 @@ final class OpenAiChat extends OpenAiDialect {
     long output = Tokens.required(usage.path("completion_tokens"));
     long reasoning =
         Tokens.optional(usage.path("completion_tokens_details").path("reasoning_tokens"));
-    // Some servers count reasoning beside the completion, which their total gives away.
-    if (usage.path("total_tokens").asLong() == input + output + reasoning) {
-      output += reasoning;
-    }
-    return new Usage(
-        input,
-        Tokens.optional(reads),
-        Tokens.optional(
-            details.path("cache_write_tokens"),
-            usage.path("cache_creation_input_tokens")), // LiteLLM
-        0,
-        output,
-        Math.min(reasoning, output),
-        Tokens.anyStated(reads),
-        Tokens.tier(reply.path("service_tier")),
-        provider.vendor() == Vendor.OPENROUTER ? statedCost(usage) : null);
+    Usage stated =
+        new Usage(
+            input,
+            Tokens.optional(reads),
+            Tokens.optional(
+                details.path("cache_write_tokens"),
+                usage.path("cache_creation_input_tokens")), // LiteLLM
+            0,
+            output,
+            Math.min(reasoning, output),
+            Tokens.anyStated(reads),
+            Tokens.tier(reply.path("service_tier")),
+            provider.vendor() == Vendor.OPENROUTER ? statedCost(usage) : null);
+    return Tokens.upTo(usage.path("total_tokens"), stated, reasoning);
   }
 
   /** With the customer's own upstream key, {@code cost} is only OpenRouter's fee. */

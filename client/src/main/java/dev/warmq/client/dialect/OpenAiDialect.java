@@ -74,4 +74,9 @@ abstract class OpenAiDialect extends JsonDialect {
     }
     return mode == Mode.EXPLICIT && provider.vendor() != Vendor.OPENROUTER;
   }
+
+  @Override
+  public final boolean writesUnasked() {
+    return provider.vendor() == Vendor.OPENROUTER ? super.writesUnasked() : !takesCacheOptions();
+  }
 }

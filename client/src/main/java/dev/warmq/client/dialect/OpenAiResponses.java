@@ -112,16 +112,18 @@ final class OpenAiResponses extends OpenAiDialect {
     JsonNode usage = reply.path("usage");
     JsonNode details = usage.path("input_tokens_details");
     long output = Tokens.required(usage.path("output_tokens"));
-    return new Usage(
-        Tokens.required(usage.path("input_tokens")),
-        Tokens.optional(details.path("cached_tokens")),
-        Tokens.optional(details.path("cache_write_tokens")),
-        Tokens.optional(details.path("cache_write_tokens_details").path("ttl_12h_tokens")),
-        output,
-        Math.min(
-            output, Tokens.optional(usage.path("output_tokens_details").path("reasoning_tokens"))),
-        Tokens.anyStated(details.path("cached_tokens")),
-        Tokens.tier(reply.path("service_tier")),
-        null);
+    long reasoning = Tokens.optional(usage.path("output_tokens_details").path("reasoning_tokens"));
+    Usage stated =
+        new Usage(
+            Tokens.required(usage.path("input_tokens")),
+            Tokens.optional(details.path("cached_tokens")),
+            Tokens.optional(details.path("cache_write_tokens")),
+            Tokens.optional(details.path("cache_write_tokens_details").path("ttl_12h_tokens")),
+            output,
+            Math.min(output, reasoning),
+            Tokens.anyStated(details.path("cached_tokens")),
+            Tokens.tier(reply.path("service_tier")),
+            null);
+    return Tokens.upTo(usage.path("total_tokens"), stated, reasoning);
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Slips in a schema, and the documented limits that vendors set on one. */
@@ -18,6 +19,16 @@ final class SchemaRules {
   private static final List<String> COMMON_KEYWORDS =
       List.of(
           "type", "enum", "items", "properties", "required", "additionalProperties", "description");
+  private static final Set<String> TYPES =
+      Set.of("string", "number", "integer", "boolean", "object", "array");
+
+  /** The keywords whose value may be a type's name or a schema, and generators' own. */
+  private static final Pattern MAY_HOLD_A_TYPE =
+      Pattern.compile(
+          "type|const|default|example|title|description|format|pattern|items|contains|not|if|then"
+              + "|else|propertyNames|contentSchema|(additional|unevaluated)(Properties|Items)"
+              + "|properties|definitions|(\\$|x-).*");
+
   private static final List<String> ANTHROPIC_REFUSES =
       List.of(
           "minimum",
@@ -82,6 +93,12 @@ final class SchemaRules {
   }
 
   private void checkSpelling(Place place, String key) {
+    JsonNode value = place.schema().path(key);
+    if (TYPES.contains(Json.text(value.isObject() ? value.path("type") : value))
+        && !MAY_HOLD_A_TYPE.matcher(key).matches()) {
+      refuse(
+          place, "has %s, which is no keyword. A field belongs under properties.".formatted(key));
+    }
     for (String keyword : COMMON_KEYWORDS) {
       int edits = LevenshteinDistance.getDefaultInstance().apply(key, keyword);
       if (edits > 0

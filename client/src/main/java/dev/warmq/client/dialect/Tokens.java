@@ -2,6 +2,7 @@ package dev.warmq.client.dialect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warmq.client.provider.Tier;
+import dev.warmq.client.provider.Usage;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,29 @@ final class Tokens {
       }
     }
     return 0;
+  }
+
+  /**
+   * Some servers count reasoning beside the output, or only in their total. Others add cached
+   * tokens there, which are no output.
+   */
+  static Usage upTo(JsonNode total, Usage usage, long statedReasoning) {
+    long more = total.asLong() - usage.input() - usage.output();
+    boolean ofCache = more != statedReasoning && more == usage.cached() + usage.written();
+    if (more <= 0 || more > MAX_COUNT || ofCache) {
+      return usage;
+    }
+    long output = usage.output() + more;
+    return new Usage(
+        usage.input(),
+        usage.cached(),
+        usage.written(),
+        usage.writtenLong(),
+        output,
+        Math.min(output, Math.max(statedReasoning, more)),
+        usage.cacheReported(),
+        usage.tier(),
+        usage.statedCost());
   }
 
   static boolean anyStated(JsonNode... counts) {

@@ -38,6 +38,12 @@ public final class Budget {
     return cap == null ? null : cap.subtract(spent).subtract(reserved);
   }
 
+  /** How many calls could each cost this much more than is reserved for them. */
+  public long affords(BigDecimal overrun) {
+    BigDecimal free = overrun.signum() == 0 ? null : free();
+    return free == null ? Long.MAX_VALUE : (long) (free.doubleValue() / overrun.doubleValue());
+  }
+
   public synchronized Fit reserve(BigDecimal worstCase) {
     if (cap != null) {
       BigDecimal left = cap.subtract(spent);

@@ -3,23 +3,17 @@ package dev.warmq.client.limit;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Failure;
-import dev.warmq.client.request.Hash;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
-import java.util.EnumMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a provider that is down, or that refuses everything, from requests that fail alone. */
+/** Watches calls for an outage, and decides when the verdict of the {@link StopPolicy} stands. */
 final class Health {
   private static final int BREAKER_CALLS = 16;
   private static final int FEWEST_TROUBLES = 6;
-  private static final int ALIKE_FROM_THE_START = 20;
-  private static final int ALIKE_LATER = 200;
+
   private static final long FIRST_PROBE = Duration.ofMillis(500).toNanos();
   private static final long SLOWEST_PROBE = Duration.ofSeconds(20).toNanos();
 
@@ -37,25 +31,29 @@ final class Health {
               .writableStackTraceEnabled(false)
               .build());
   private final Exception outage = new Exception("outage");
-  private final Map<Cause, Set<Hash>> failedAlike = new EnumMap<>(Cause.class);
+  private final StopThresholds thresholds;
+  private final StopPolicy policy;
   private final Duration patience;
-  private final boolean retryingFailures;
-  private final long knownRejections;
+  private FailedRequests unreachable;
   private @Nullable Stop doubt;
-  private boolean answered;
+
   private boolean reached;
   private int troubles;
   private long troubleSince;
   private long probeAt;
   private long probeGap = FIRST_PROBE;
 
-  Health(Ledger.Patience terms) {
-    this.patience = terms.outage();
-    this.retryingFailures = terms.retryingFailures();
-    this.knownRejections = terms.knownRejections();
+  Health(StopThresholds thresholds) {
+    this.thresholds = thresholds;
+    this.policy = new StopPolicy(thresholds);
+    this.patience = thresholds.outage();
+    this.unreachable = new FailedRequests(thresholds.manyGroups());
   }
 
-  /** Rejections come back sooner than answers, so the calls in flight get the last word. */
+  /**
+   * Whether to wait for the calls in flight before stopping: a rejection returns faster than an
+   * answer, so the first replies overstate failures.
+   */
   boolean isInDoubt() {
     return doubt != null;
   }
@@ -79,29 +77,40 @@ final class Health {
    * @param idle whether no other call is in flight
    */
   @Nullable Stop observe(Attempt attempt, @Nullable Duration retryAfter, boolean idle, long now) {
+    boolean firstFailure = policy.add(attempt);
+    doubt = policy.verdict();
     Failure failure = attempt.failure();
-    if (failure == null) {
-      answered = true;
-      failedAlike.clear();
-      doubt = null;
+    if (failure != null && failure.cause() == Cause.FATAL || idle && doubt != null) {
+      return doubt;
+    }
+    if (failure == null || failure.cause() != Cause.THROTTLED && !failure.cause().isOutage()) {
       reachable();
       return null;
     }
-    Cause cause = failure.cause();
-    if (cause == Cause.FATAL) {
-      return new Stop(Stop.Reason.PROVIDER, failure.detail());
+    if (failure.cause().isOutage() && !isDown() && pointsToOutage(attempt, failure, firstFailure)) {
+      breaker.onError(0, TimeUnit.NANOSECONDS, outage);
+      probeAt = now + FIRST_PROBE;
     }
-    if (cause == Cause.THROTTLED || cause.isOutage()) {
-      return idle && doubt != null ? doubt : trouble(failure, retryAfter, idle, now);
+    return trouble(failure, retryAfter, idle, now);
+  }
+
+  /** A row that crashes the server fails like an outage, however often it is sent. */
+  private boolean pointsToOutage(Attempt attempt, Failure failure, boolean firstFailure) {
+    if (!reached || failure.cause() == Cause.NOT_SENT) {
+      return !thresholds.isKnown(attempt.request(), failure.cause());
     }
-    reachable();
-    doubt = doubt == null ? failedAlike(attempt.request(), failure) : doubt;
-    return idle ? doubt : null;
+    if (firstFailure) {
+      unreachable.add(attempt);
+    }
+    return unreachable.count() < BREAKER_CALLS ? firstFailure : unreachable.reach(BREAKER_CALLS);
   }
 
   private void reachable() {
     reached = true;
     troubles = 0;
+    if (unreachable.count() > 0) {
+      unreachable = new FailedRequests(thresholds.manyGroups());
+    }
     probeGap = FIRST_PROBE;
     if (isDown()) {
       breaker.reset();
@@ -118,10 +127,7 @@ final class Health {
           "the provider asks to wait %d s: %s".formatted(retryAfter.toSeconds(), failure.detail()));
     }
     troubleSince = troubles++ == 0 ? now : troubleSince;
-    if (!throttled && !isDown()) {
-      breaker.onError(0, TimeUnit.NANOSECONDS, outage);
-      probeAt = now + FIRST_PROBE;
-    }
+
     Duration allowed =
         throttled
             ? patience.multipliedBy(3)
@@ -133,23 +139,5 @@ final class Health {
           "no call has got through for %d s: %s".formatted(allowed.toSeconds(), failure.detail()));
     }
     return null;
-  }
-
-  private @Nullable Stop failedAlike(Hash request, Failure failure) {
-    Cause cause = failure.cause();
-    boolean badAnswer = cause == Cause.INVALID || cause == Cause.TRUNCATED;
-    if (cause == Cause.TOO_LONG || cause == Cause.REFUSED || (badAnswer && retryingFailures)) {
-      return null;
-    }
-    Set<Hash> requests = failedAlike.computeIfAbsent(cause, unused -> new HashSet<>());
-    requests.add(request);
-    long expected = cause == Cause.REJECTED ? knownRejections : 0;
-    if (requests.size() < expected + (answered ? ALIKE_LATER : ALIKE_FROM_THE_START)) {
-      return null;
-    }
-    return new Stop(
-        Stop.Reason.PROVIDER,
-        "%d requests failed alike with none answered: %s"
-            .formatted(requests.size(), failure.detail()));
   }
 }

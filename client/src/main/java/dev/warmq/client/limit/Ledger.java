@@ -24,17 +24,6 @@ import org.jspecify.annotations.Nullable;
  * dead one held. It never blocks, and any thread may call it.
  */
 public final class Ledger {
-  /**
-   * When to give up on a provider.
-   *
-   * @param outage how long it may be unreachable
-   * @param retryingFailures whether the requests have failed before, so that many may again
-   * @param knownRejections how many of them an earlier run saw rejected, which says nothing new
-   */
-  public record Patience(Duration outage, boolean retryingFailures, long knownRejections) {
-    public static final Patience DEFAULT = new Patience(Duration.ofMinutes(5), false, 0);
-  }
-
   private static final long POLL = Duration.ofMillis(10).toNanos();
 
   // How long after it was due to ask again a dispatcher keeps its claim to a turn.
@@ -81,7 +70,7 @@ public final class Ledger {
   public Ledger(
       Limits limits,
       Budget budget,
-      Patience patience,
+      StopThresholds thresholds,
       LongSupplier clock,
       Consumer<Attempt> listener) {
     this.concurrency = limits.concurrency();
@@ -89,7 +78,7 @@ public final class Ledger {
     this.clock = clock;
     this.listener = listener;
     this.rates = new Rates(limits, clock.getAsLong());
-    this.health = new Health(patience);
+    this.health = new Health(thresholds);
   }
 
   /** Gives a partition of the queue to a dispatcher, unless another still holds it. */
@@ -180,7 +169,8 @@ public final class Ledger {
       holder.wantsSlotUntil = now + POLL + GRACE;
       return new Decision(Verdict.PAUSE, POLL);
     }
-    if (ask.clusterWrites().stream().anyMatch(beingWritten::contains)) {
+    boolean unproven = !holder.loans.isEmpty() && inFlight >= budget.affords(ask.overrun());
+    if (unproven || ask.clusterWrites().stream().anyMatch(beingWritten::contains)) {
       return new Decision(Verdict.WAIT, POLL);
     }
     Rates.Draw draw = rates.draw(ask, now);

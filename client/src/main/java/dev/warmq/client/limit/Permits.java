@@ -16,6 +16,7 @@ public interface Permits {
    *
    * @param attemptId names it again when it is settled
    * @param inputTokens an estimate, of which {@code cachedTokens} should be read from the cache
+   * @param overrun what it may cost beyond its worst case, while no reply has shown otherwise
    * @param clusterWrites prefixes that only one dispatcher at a time may write
    */
   record Ask(
@@ -24,6 +25,7 @@ public interface Permits {
       long cachedTokens,
       int maxOutputTokens,
       BigDecimal worstCase,
+      BigDecimal overrun,
       List<Hash> clusterWrites)
       implements Serializable {}
 

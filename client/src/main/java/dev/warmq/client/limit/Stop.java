@@ -7,12 +7,12 @@ public record Stop(Reason reason, String detail) implements Serializable {
   /** The kinds of stop. */
   public enum Reason {
     BUDGET,
-    /** A bad key, an unknown model, spent credit, a quota, or requests that all fail alike. */
+    /** A bad key, an unknown model, spent credit, a quota, or requests that mostly fail. */
     PROVIDER,
     OUTAGE,
     /** Answers could not be stored. */
     STORAGE,
-    /** Whatever ran the dispatchers gave up on them. */
+    /** An unexpected error, or whatever ran the dispatchers gave up on them. */
     ABORTED,
     /** A signal, an alert or the caller asked for it. */
     REQUESTED

@@ -20,6 +20,7 @@ import java.util.Objects;
  * @param name tells this file from others in a comparison and in reports
  * @param replicas the base URLs; each has a cache of its own
  * @param identity whose answers these are
+ * @param identityGiven whether that was chosen, rather than taken from the first address
  * @param params canonical JSON of the object that is merged into each request body
  * @param timeout how long one call may take
  * @param prices the list prices, before {@code priceRules}
@@ -31,6 +32,7 @@ public record Provider(
     List<URI> replicas,
     String model,
     String identity,
+    boolean identityGiven,
     String params,
     Tier tier,
     Duration timeout,
@@ -105,35 +107,37 @@ public record Provider(
   }
 
   public Provider withName(String other) {
-    return copy(other, replicas, identity, tier, limits, cache, key);
+    return copy(other, replicas, identity, identityGiven, tier, limits, cache, key);
   }
 
   /** The same terms at other addresses. The key stays behind: it goes only where its file says. */
   public Provider withReplicas(List<URI> others) {
-    return copy(name, List.copyOf(others), identity, tier, limits, cache, KeySource.NONE);
+    return copy(
+        name, List.copyOf(others), identity, identityGiven, tier, limits, cache, KeySource.NONE);
   }
 
   public Provider withIdentity(String other) {
-    return copy(name, replicas, other, tier, limits, cache, key);
+    return copy(name, replicas, other, true, tier, limits, cache, key);
   }
 
   /** The same provider at another of its {@link #tiers}. */
   public Provider withTier(Tier other) {
-    return copy(name, replicas, identity, other, limits, cache, key);
+    return copy(name, replicas, identity, identityGiven, other, limits, cache, key);
   }
 
   public Provider withLimits(Limits others) {
-    return copy(name, replicas, identity, tier, others, cache, key);
+    return copy(name, replicas, identity, identityGiven, tier, others, cache, key);
   }
 
   public Provider withCache(CacheTerms other) {
-    return copy(name, replicas, identity, tier, limits, other, key);
+    return copy(name, replicas, identity, identityGiven, tier, limits, other, key);
   }
 
   private Provider copy(
       String name,
       List<URI> replicas,
       String identity,
+      boolean identityGiven,
       Tier tier,
       Limits limits,
       CacheTerms cache,
@@ -144,6 +148,7 @@ public record Provider(
         replicas,
         model,
         identity,
+        identityGiven,
         params,
         tier,
         timeout,

@@ -43,8 +43,12 @@ public final class ProviderFile {
 
   /** Reads a file, and names the provider after it. */
   public static Provider read(Path file) {
-    String name = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.(ya?ml|json)$", "");
-    return parse(Settings.read(file), name);
+    return parse(Settings.read(file), nameOf(String.valueOf(file.getFileName())));
+  }
+
+  /** The name of the provider in the file at this path, which has slashes between its folders. */
+  public static String nameOf(String path) {
+    return path.substring(path.lastIndexOf('/') + 1).replaceFirst("(?i)\\.(ya?ml|json)$", "");
   }
 
   /** Reads the text of a provider file, and names the provider after its model. */
@@ -80,6 +84,7 @@ public final class ProviderFile {
         urls.stream().map(HttpUrl::uri).toList(),
         model,
         file.find("identity").map(Setting::name).orElse(host),
+        file.has("identity"),
         CanonicalJson.ofSchema(params),
         tier,
         timeout(file, tier),

@@ -18,6 +18,7 @@ public final class Segment implements Serializable {
   private final byte[] utf8;
   private final Hash digest;
   private transient volatile byte @Nullable [] escaped;
+  private transient int mostTokens;
 
   /** For a segment whose digest is known already. */
   public Segment(Region region, Role role, byte[] utf8, Hash digest) {
@@ -55,6 +56,16 @@ public final class Segment implements Serializable {
   /** The length in UTF-8 bytes. */
   public int size() {
     return utf8.length;
+  }
+
+  /** See {@link TokenBounds#most}. */
+  public int mostTokens() {
+    int known = mostTokens;
+    if (known == 0) {
+      known = (int) TokenBounds.most(utf8);
+      mostTokens = known;
+    }
+    return known;
   }
 
   public String text() {

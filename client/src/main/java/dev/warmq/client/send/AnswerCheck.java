@@ -31,6 +31,9 @@ final class AnswerCheck {
 
   /** Returns what is wrong with the answer, or null if nothing is. */
   @Nullable String problem(Request request, String answer) {
+    if (answer.isBlank()) {
+      return "the answer is empty";
+    }
     for (Segment segment : request.segments()) {
       if (segment.role() == Role.SCHEMA) {
         return problem(
@@ -49,9 +52,7 @@ final class AnswerCheck {
     } catch (NumberFormatException e) {
       return "the answer holds a number that is out of range";
     }
-    if (json.isMissingNode()) {
-      return "the answer is empty";
-    }
+
     List<Error> errors;
     try {
       errors = schema.validate(json);

@@ -1,7 +1,5 @@
 package dev.warmq.client.send;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Failure;
@@ -32,42 +30,55 @@ public final class Clerk {
     }
   }
 
-  // A token is at least a byte. Providers add some of their own for roles, tools and schemas.
-  private static final int ADDED_TOKENS = 1000;
-  private static final int ADDED_TOKENS_A_SEGMENT = 16;
   private static final int LONGEST_DETAIL = 600;
 
   private final Provider provider;
   private final ApiKey key;
   private final Origin origin;
   private final AnswerCheck check = new AnswerCheck();
+  private final PromptCutCheck cutCheck = new PromptCutCheck();
+  private final CostBound bound;
   private final Retries retries;
 
   public Clerk(Provider provider, ApiKey key, Origin origin, RandomGenerator jitter) {
     this.provider = provider;
     this.key = key;
     this.origin = origin;
+    this.bound = new CostBound(provider, origin.maxOutputTokens());
     this.retries = new Retries(jitter);
   }
 
   /** The note to log before a call is sent. */
   public Attempt begin(String id, Request request, boolean longLived) {
-    long bytes = request.size();
-    long mostTokens =
-        bytes
-            + provider.params().getBytes(UTF_8).length
-            + ADDED_TOKENS
-            + (long) ADDED_TOKENS_A_SEGMENT * request.segments().size();
-    BigDecimal worstCase = provider.worstCase(mostTokens, origin.maxOutputTokens(), longLived);
+    BigDecimal worstCase = bound.of(request, longLived);
     return new Attempt(
-        id, origin, request.hash(), request.group(), Instant.now(), bytes, worstCase, null);
+        id,
+        origin,
+        request.hash(),
+        request.group(),
+        Instant.now(),
+        request.size(),
+        worstCase,
+        null);
+  }
+
+  public CostBound bound() {
+    return bound;
   }
 
   /** {@code inOutage} says that the provider was failing every call when this one was sent. */
-  public Ruling rule(Request request, Reply reply, boolean inOutage) {
+  public Ruling rule(Attempt note, Request request, Reply reply, boolean inOutage) {
     Cause cause = reply.cause();
     String detail = reply.detail();
-    if (cause == null) {
+    Usage usage = reply.usage();
+    if (usage != null || cause == null) {
+      bound.served(request, note.promptBytes(), usage);
+    }
+    String cut = usage == null ? null : cutCheck.problem(request, usage);
+    if (cut != null) {
+      cause = Cause.TOO_LONG;
+      detail = cut;
+    } else if (cause == null) {
       String text = reply.text();
       detail = reply.toolCall() ? null : check.problem(request, text == null ? "" : text);
       if (detail == null) {
@@ -75,7 +86,13 @@ public final class Clerk {
         return new Ruling(null, null);
       }
       cause = Cause.INVALID;
+    } else if (cause == Cause.TRUNCATED && usage != null && usage.reasoning() > 0) {
+      detail +=
+          (": %d of its %d tokens went to reasoning. Raise prompt.max_output_tokens, or lower the"
+                  + " reasoning effort in the provider's params")
+              .formatted(usage.reasoning(), usage.output());
     }
+
     detail = key.scrub(detail);
     detail = detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL));
     Retries.Next next = retries.after(request.hash(), cause, inOutage);
@@ -84,6 +101,8 @@ public final class Clerk {
 
   /** Counts an earlier dispatcher's failure in this run against the request's attempts. */
   public void recall(Attempt attempt) {
+    Usage usage = attempt.usage();
+    bound.sawOutput(usage == null ? 0 : usage.output());
     Failure failure = attempt.failure();
     if (failure != null && failure.standing() == Failure.Standing.PENDING) {
       retries.after(attempt.request(), failure.cause(), false);

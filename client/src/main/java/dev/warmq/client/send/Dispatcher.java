@@ -178,6 +178,7 @@ public final class Dispatcher {
                 turn.cachedTokens(),
                 seat.origin().maxOutputTokens(),
                 note.worstCase(),
+                clerk.bound().overrun(),
                 turn.clusterWrites()));
     Verdict verdict = decision.verdict();
     stopped |= verdict == Verdict.STOP;
@@ -228,7 +229,7 @@ public final class Dispatcher {
     Reply reply = arrival.reply();
     bytesInFlight -= turn.promptBytes();
     boolean inOutage = flight.verdict() == Verdict.PROBE && scheduler.inView() > FEW_LEFT;
-    Clerk.Ruling ruling = clerk.rule(turn.request(), reply, inOutage);
+    Clerk.Ruling ruling = clerk.rule(flight.note(), turn.request(), reply, inOutage);
     Miss miss = scheduler.ended(turn, ruling.cause(), reply.usage(), ruling.retryIn(), wire.now());
     Attempt attempt = clerk.end(flight.note(), wire.close(turn, arrival), ruling, miss);
     unlogged.add(new Settlement(attempt, reply.retryAfter(), reply.quota()));

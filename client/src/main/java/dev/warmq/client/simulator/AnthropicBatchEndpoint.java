@@ -39,7 +39,7 @@ record AnthropicBatchEndpoint(Batches batches) implements Endpoint {
       if (id != null) {
         Batches.Batch batch = batches.batch(id);
         Rejection.unless(batches.state(batch) != Batches.State.RUNNING, "the batch has not ended");
-        return Batches.download(
+        return batches.download(
             Batches.lines(batch.results().stream().map(AnthropicBatchEndpoint::line)));
       }
       id = request.name("DELETE", PATH + "/", "");

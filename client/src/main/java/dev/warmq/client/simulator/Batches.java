@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,6 +47,8 @@ public final class Batches {
       Instant createdAt,
       JsonNode stated,
       List<Result> results,
+      long succeeded,
+      long failed,
       long tokens,
       long endsAt,
       State end) {}
@@ -67,6 +70,7 @@ public final class Batches {
   private final List<Integer> sizes = new ArrayList<>();
   private boolean held;
   private boolean loseNextReply;
+  private boolean cutNextDownload;
   private int expireNextAfter = Integer.MAX_VALUE;
   private long tokenQuota = Long.MAX_VALUE;
   private long names;
@@ -85,6 +89,12 @@ public final class Batches {
   /** Creates the next batch, and then closes the connection without a reply. */
   public synchronized Batches loseNextReply() {
     loseNextReply = true;
+    return this;
+  }
+
+  /** The next download of results ends halfway, as if it were whole. */
+  public synchronized Batches cutNextDownload() {
+    cutNextDownload = true;
     return this;
   }
 
@@ -129,7 +139,15 @@ public final class Batches {
             .sum();
     if (queued + tokens > tokenQuota) {
       return new Batch(
-          newName(), Instant.now(), stated, List.of(), 0, System.nanoTime(), State.OVER_QUOTA);
+          newName(),
+          Instant.now(),
+          stated,
+          List.of(),
+          0,
+          0,
+          0,
+          System.nanoTime(),
+          State.OVER_QUOTA);
     }
     boolean expires = expireNextAfter < ids.size();
     int done = expires && !keepsPartial ? 0 : expireNextAfter;
@@ -150,11 +168,14 @@ public final class Batches {
     }
     Collections.shuffle(results, random);
     sizes.add(ids.size());
+    long succeeded = results.stream().filter(result -> result.status() == 200).count();
     return new Batch(
         newName(),
         Instant.now(),
         stated,
         results,
+        succeeded,
+        results.size() - succeeded,
         tokens,
         endsAt,
         expires ? State.EXPIRED : State.FINISHED);
@@ -176,6 +197,8 @@ public final class Batches {
         batch.createdAt(),
         batch.stated(),
         List.of(),
+        batch.succeeded(),
+        batch.failed(),
         batch.tokens(),
         batch.endsAt(),
         batch.end());
@@ -238,8 +261,10 @@ public final class Batches {
     return lines.map(line -> line + "\n").collect(Collectors.joining()).getBytes(UTF_8);
   }
 
-  static Endpoint.Due download(byte[] content) {
-    return Endpoint.Due.now(new Response(200, new HashMap<>(), content));
+  Endpoint.Due download(byte[] content) {
+    byte[] sent = cutNextDownload ? Arrays.copyOf(content, content.length / 2) : content;
+    cutNextDownload = false;
+    return Endpoint.Due.now(new Response(200, new HashMap<>(), sent));
   }
 
   static Endpoint.Due reply(JsonNode body) {

@@ -34,7 +34,7 @@ record GeminiBatchEndpoint(Batches batches, String callPath) implements Endpoint
       }
       String id = request.name("GET", "/download" + FILES, ":download");
       if (id != null) {
-        return Batches.download(batches.file(id).content());
+        return batches.download(batches.file(id).content());
       }
       id = request.name("GET", BATCHES + "/", "");
       if (id != null) {
@@ -125,6 +125,10 @@ record GeminiBatchEndpoint(Batches batches, String callPath) implements Endpoint
         "state", "BATCH_STATE_" + (state == Batches.State.FINISHED ? "SUCCEEDED" : state.name()));
     if (state == Batches.State.FINISHED) {
       metadata.putObject("output").put("responsesFile", "files/batch-" + batch.id());
+      metadata
+          .putObject("batchStats")
+          .put("successfulRequestCount", Long.toString(batch.succeeded()))
+          .put("failedRequestCount", Long.toString(batch.failed()));
     }
     return json.put("done", state != Batches.State.RUNNING).set("metadata", metadata);
   }

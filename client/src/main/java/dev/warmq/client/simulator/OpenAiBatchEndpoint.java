@@ -39,7 +39,7 @@ record OpenAiBatchEndpoint(Batches batches, String callPath) implements Endpoint
       }
       String id = request.name("GET", FILES + "/", "/content");
       if (id != null) {
-        return Batches.download(batches.file(id).content());
+        return batches.download(batches.file(id).content());
       }
       id = request.name("DELETE", FILES + "/", "");
       if (id != null) {
@@ -137,6 +137,10 @@ record OpenAiBatchEndpoint(Batches batches, String callPath) implements Endpoint
           .addObject()
           .put("code", "token_limit_exceeded")
           .put("message", "Enqueued token limit reached.");
+    } else {
+      json.putObject("request_counts")
+          .put("completed", batch.succeeded())
+          .put("failed", batch.failed());
     }
     return json.put(
         "status",

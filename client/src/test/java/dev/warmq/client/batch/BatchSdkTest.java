@@ -169,7 +169,7 @@ class BatchSdkTest {
       assertThat(sent._additionalProperties()).isEmpty();
       assertThat(sent.endpoint().asString()).isEqualTo(endpoint);
       assertThat(ours.api.status("batch_1"))
-          .isEqualTo(new BatchApi.Status(BatchApi.State.EXPIRED, "", List.of("out", "errors")));
+          .isEqualTo(new BatchApi.Status(BatchApi.State.EXPIRED, "", List.of("out", "errors"), 0));
     }
     Batch failed =
         batch
@@ -218,7 +218,8 @@ class BatchSdkTest {
               new BatchApi.Status(
                   BatchApi.State.FINISHED,
                   "",
-                  List.of(job.dest().orElseThrow().fileName().orElseThrow())));
+                  List.of(job.dest().orElseThrow().fileName().orElseThrow()),
+                  0));
     }
   }
 

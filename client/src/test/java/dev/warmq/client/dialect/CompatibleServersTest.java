@@ -87,5 +87,9 @@ class CompatibleServersTest {
             usage(",'total_tokens':127,'completion_tokens_details':{'reasoning_tokens':20}")
                 .output())
         .isEqualTo(27);
+    assertThat(usage(",'total_tokens':1107"))
+        .extracting(Usage::output, Usage::reasoning)
+        .containsExactly(1007L, 1000L);
+    assertThat(usage(",'total_tokens':167,'prompt_cache_hit_tokens':60").output()).isEqualTo(7);
   }
 }

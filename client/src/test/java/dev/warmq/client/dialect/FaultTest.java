@@ -38,7 +38,11 @@ class FaultTest {
           400 | FATAL       | {'message':'The provided model identifier is invalid.'}
           401 | FATAL       | {'error':'Unauthorized'}
           402 | FATAL       | {'error':{'message':'Insufficient Balance'}}
-          403 | FATAL       | <html>Forbidden</html>
+          403 | REJECTED    | <html>Forbidden</html>
+          403 | REJECTED    | {'error':{'type':'permission_error','message':'Request blocked.'}}
+          403 | FATAL       | {'message':'The security token included in the request is invalid.'}
+          400 | REJECTED    | {'error':{'message':'Invalid input: I get authentication_error'}}
+          400 | REJECTED    | {'error':{'message':'Cannot parse “my credit balance is too low”'}}
           403 | REFUSED     | {'error':{'message':'Your input was flagged for violence'}}
           404 | FATAL       | {'error':{'type':'not_found_error'}}
           408 | UNAVAILABLE | ``
@@ -71,6 +75,15 @@ class FaultTest {
     assertThat(reply.cause()).isEqualTo(cause);
     assertThat(reply.detail()).isNotBlank();
     assertThat(reply.usage()).isNull();
+  }
+
+  @Test
+  void hidesASessionTokenThatAwsEchoes() {
+    String body =
+        "{'message':'The Canonical String should have been x-amz-security-token:Fw+oG/x=='}";
+
+    assertThat(decode(dialect, 403, quoted(body)).detail())
+        .endsWith("x-amz-security-token:[hidden]");
   }
 
   @Test

@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest {
@@ -149,7 +150,7 @@ class LedgerTest {
   void skipsOneRequestTooDearForTheBudgetAndServesTheRest() {
     budget = new Budget(BigDecimal.TEN, BigDecimal.ZERO);
     open(new Limits(8, null, null, null, false, false, null));
-    Ask dear = new Ask("dear", 1, 0, 100, new BigDecimal("11"), List.of());
+    Ask dear = new Ask("dear", 1, 0, 100, new BigDecimal("11"), BigDecimal.ZERO, List.of());
 
     assertThat(ledger.permits(1).acquire(dear).verdict()).isEqualTo(Verdict.SKIP);
     assertThat(ask(1, 0, 1)).isEqualTo(Verdict.GO);
@@ -157,11 +158,23 @@ class LedgerTest {
   }
 
   @Test
+  void sendsOnlyAsManyFirstCallsAsCouldAllOverrun() {
+    budget = new Budget(BigDecimal.TEN, BigDecimal.ZERO);
+    open(new Limits(8, null, null, null, false, false, null));
+
+    assertThat(
+            Stream.of("0", "1", "2")
+                .map(id -> new Ask(id, 1, 0, 100, CENT, new BigDecimal("4"), List.of()))
+                .map(ask -> ledger.permits(1).acquire(ask).verdict()))
+        .containsExactly(Verdict.GO, Verdict.GO, Verdict.WAIT);
+  }
+
+  @Test
   void letsOneDispatcherWriteAPrefixThatSpansThem() {
     open(new Limits(8, null, null, null, false, false, null));
     List<Hash> prefix = List.of(new Hash(1, 1));
-    ledger.permits(1).acquire(new Ask("0", 1, 0, 100, CENT, prefix));
-    Ask second = new Ask("1", 1, 0, 100, CENT, prefix);
+    ledger.permits(1).acquire(new Ask("0", 1, 0, 100, CENT, BigDecimal.ZERO, prefix));
+    Ask second = new Ask("1", 1, 0, 100, CENT, BigDecimal.ZERO, prefix);
 
     assertThat(ledger.permits(2).acquire(second).verdict()).isEqualTo(Verdict.WAIT);
     answered(1, 0, Usage.of(1, 0, 0, 1));
@@ -169,13 +182,14 @@ class LedgerTest {
   }
 
   private void open(Limits limits) {
-    ledger = new Ledger(limits, budget, Ledger.Patience.DEFAULT, () -> now, attempt -> {});
+    ledger = new Ledger(limits, budget, StopThresholds.usual(false), () -> now, attempt -> {});
     ledger.join(1, 1);
     ledger.join(2, 2);
   }
 
   private static Ask call(int id, long tokens) {
-    return new Ask(Integer.toString(id), tokens, 0, 100, BigDecimal.ONE, List.of());
+    return new Ask(
+        Integer.toString(id), tokens, 0, 100, BigDecimal.ONE, BigDecimal.ZERO, List.of());
   }
 
   private Verdict ask(long holder, int id, long tokens) {

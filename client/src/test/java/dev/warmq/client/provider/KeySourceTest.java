@@ -20,9 +20,11 @@ class KeySourceTest {
     Path file = Files.writeString(folder.resolve("key"), "\uFEFFfrom-file\r\n");
     assertThat(new KeySource(Kind.FILE, file.toString()).resolve().secret()).isEqualTo("from-file");
     assertThat(new KeySource(Kind.ALIAS, "a").resolve(alias -> ("from-" + alias).toCharArray()))
-        .isEqualTo(new ApiKey("from-a"));
+        .extracting(ApiKey::secret)
+        .isEqualTo("from-a");
     assertThat(new KeySource(Kind.ENV, "E").resolve(name -> "from-" + name + "\n", alias -> null))
-        .isEqualTo(new ApiKey("from-E"));
+        .extracting(ApiKey::secret)
+        .isEqualTo("from-E");
     assertThat(KeySource.NONE.resolve()).isEqualTo(ApiKey.NONE);
   }
 

@@ -6,6 +6,7 @@ import dev.warmq.client.call.Outcome;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.request.Region;
@@ -31,7 +32,7 @@ record LoopbackRun(List<Attempt> ended, Stop stop) {
         new Ledger(
             provider.limits(),
             new Budget(cap, BigDecimal.ZERO),
-            Ledger.Patience.DEFAULT,
+            StopThresholds.usual(false),
             () -> System.nanoTime() - epoch,
             ended::add);
     ledger.join(1, 0);

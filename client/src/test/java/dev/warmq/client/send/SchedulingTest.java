@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.call.Cause;
+import dev.warmq.client.call.Failure;
 import dev.warmq.client.call.Miss;
 import dev.warmq.client.call.Outcome;
+import dev.warmq.client.limit.Stop;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.request.Hash;
 import dev.warmq.client.request.Mark;
@@ -279,6 +282,48 @@ class SchedulingTest {
 
     assertThat(run.ledger.stopped()).isNull();
     assertThat(run.attempts).filteredOn(a -> a.outcome() == Outcome.OK).hasSize(570);
+  }
+
+  @Test
+  void aDocumentThatCrashesTheServerIsNoOutageOnThatRunOrTheNext() {
+    List<Request> requests = Workloads.documents(1, 20, 41, 41, 4000, 4000);
+    Hash poisoned = requests.get(0).group();
+    VirtualRun run = new VirtualRun(EXPLICIT, Traits.typical(), requests);
+    run.thresholds = StopThresholds.usual(true);
+    run.fault = sent -> poisoned.equals(sent.call().request().group()) ? Cause.UNAVAILABLE : null;
+    run.run();
+
+    assertThat(run.ledger.stopped()).isNull();
+    assertThat(run.attempts).filteredOn(a -> a.outcome() == Outcome.OK).hasSize(19 * 41);
+
+    List<Request> failed = requests.subList(0, 41);
+    VirtualRun again = new VirtualRun(EXPLICIT, Traits.typical(), failed);
+    again.thresholds =
+        new StopThresholds(
+            StopThresholds.USUAL_OUTAGE,
+            0,
+            false,
+            failed.stream().collect(Collectors.toMap(Request::hash, any -> Cause.UNAVAILABLE)));
+    again.fault = run.fault;
+
+    assertThat(again.run().ledger.stopped()).isNull();
+  }
+
+  @Test
+  void anOutageInTheMiddleOfARunUsesUpNoRow() {
+    VirtualRun run = new VirtualRun(EXPLICIT, Traits.typical(), DOCUMENTS);
+    run.thresholds = StopThresholds.usual(true);
+    run.fault = sent -> sent.at() > 20 * SECOND ? Cause.UNAVAILABLE : null;
+    run.run();
+
+    assertThat(run.ledger.stopped().reason()).isEqualTo(Stop.Reason.OUTAGE);
+    assertThat(
+            run.attempts.stream()
+                .map(Attempt::failure)
+                .filter(Objects::nonNull)
+                .map(Failure::standing)
+                .distinct())
+        .containsExactly(Failure.Standing.PENDING);
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.warmq.client.dialect.Call;
 import dev.warmq.client.dialect.Reply;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
@@ -98,6 +99,7 @@ final class VirtualRun implements Wire {
   ToLongFunction<Sent> extraNanos = call -> 0;
   CallLog log = entries -> {};
   Budget budget = new Budget(null, BigDecimal.ZERO);
+  StopThresholds thresholds = StopThresholds.usual(false);
   boolean prefillsInTurn;
 
   /** The share of calls that land on a machine of their own. */
@@ -140,8 +142,7 @@ final class VirtualRun implements Wire {
   }
 
   VirtualRun run() {
-    ledger =
-        new Ledger(provider.limits(), budget, Ledger.Patience.DEFAULT, this::now, attempts::add);
+    ledger = new Ledger(provider.limits(), budget, thresholds, this::now, attempts::add);
     ledger.join(1, 0);
     Origin origin = new Origin("run", "provider", "m", "1", 64);
     Clerk clerk = new Clerk(provider, ApiKey.NONE, origin, new Random(1));

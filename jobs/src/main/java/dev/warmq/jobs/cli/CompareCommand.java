@@ -43,12 +43,12 @@ final class CompareCommand implements Callable<Integer> {
     try (SparkSession spark = sparkOptions.start(job.name(), contenders.size())) {
       Tasks tasks = Tasks.open(spark, job);
       if (estimate) {
-        List<Quote> quotes = Quote.of(spark, contenders, tasks, flags.options());
+        List<Quote> quotes = Quote.of(spark, contenders, tasks, flags.options(false));
         System.out.println(CompareText.ofQuotes(job, quotes));
         return Exit.DONE.code();
       }
       Comparison.Outcome outcome =
-          Comparison.run(spark, job, contenders, tasks, flags.options(), controls);
+          Comparison.run(spark, job, contenders, tasks, flags.options(false), controls);
       System.out.println(CompareText.of(job, outcome.entries()));
       System.out.println("  Figures  " + Terminal.path(outcome.json()));
       System.out.println("  Page     " + Terminal.path(outcome.page()));

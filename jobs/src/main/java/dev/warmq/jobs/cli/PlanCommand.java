@@ -33,6 +33,9 @@ final class PlanCommand implements Callable<Integer> {
   @Option(names = "--simulate", description = "Go by the answers and runs under simulated/.")
   private boolean simulate;
 
+  @Option(names = "--period", paramLabel = "KEY", description = "Count what that period has spent.")
+  private @Nullable String period;
+
   @Override
   public Integer call() throws IOException {
     Job job = JobFile.read(file.path());
@@ -43,7 +46,7 @@ final class PlanCommand implements Callable<Integer> {
       System.err.println("warmq: run will refuse this job. " + broken.getMessage());
     }
     try (SparkSession spark = sparkOptions.start(job.name())) {
-      DryRun plan = DryRun.of(spark, job, Tasks.open(spark, job), sample, simulate);
+      DryRun plan = DryRun.of(spark, job, Tasks.open(spark, job), sample, simulate, period);
       System.out.println(json ? PlanJson.of(plan) : PlanText.of(plan));
       return Exit.DONE.code();
     }

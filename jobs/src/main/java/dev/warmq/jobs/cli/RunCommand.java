@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Run or resume a job.")
 final class RunCommand implements Callable<Integer> {
@@ -19,11 +20,14 @@ final class RunCommand implements Callable<Integer> {
   @Mixin private final SparkOptions sparkOptions = new SparkOptions();
   @Mixin private final RunFlags flags = new RunFlags();
 
+  @Option(names = "--take-over", description = "Replace the results of a job with another name.")
+  private boolean takeOver;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Controls controls = Terminal.controls();
     Job job = LockFile.readJob(file.path());
-    RunOptions options = flags.options();
+    RunOptions options = flags.options(takeOver);
     try (SparkSession spark = sparkOptions.start(job.name())) {
       Run.Outcome outcome = Run.of(spark, job, Tasks.open(spark, job), options, controls);
       print(outcome);
@@ -33,7 +37,12 @@ final class RunCommand implements Callable<Integer> {
 
   static void print(Run.Outcome outcome) {
     System.out.println(ClosingText.of(outcome.summary()));
-    System.out.println("  Results  " + Terminal.path(outcome.results()));
+    if (outcome.sample() != null) {
+      System.out.println("  Sample   " + Terminal.path(outcome.sample()));
+    }
+    if (!outcome.results().equals(outcome.sample())) {
+      System.out.println("  Results  " + Terminal.path(outcome.results()));
+    }
     System.out.println("  Report   " + Terminal.path(outcome.report()));
   }
 }

@@ -23,10 +23,10 @@ final class RunFlags {
   @Option(
       names = "--period",
       paramLabel = "KEY",
-      description = "Such as the scheduler's date. A new key starts the budget afresh.")
+      description = "Such as the scheduler's date. All runs with one key share one budget.")
   private @Nullable String period;
 
-  RunOptions options() {
-    return new RunOptions(sample, simulate, retryFailed, period);
+  RunOptions options(boolean takeOver) {
+    return new RunOptions(sample, simulate, retryFailed, period, takeOver);
   }
 }

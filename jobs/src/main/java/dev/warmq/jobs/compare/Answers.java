@@ -9,7 +9,10 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.warmq.client.config.CanonicalJson;
 import dev.warmq.client.request.Hash;
-import java.util.Map;
+import dev.warmq.jobs.render.ColumnJson;
+import dev.warmq.jobs.render.JsonValue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Says when two answers are the same, and when one is the expected one. */
 final class Answers {
@@ -49,16 +52,9 @@ final class Answers {
   static Grade grade(JsonNode answer, JsonNode expected, String column) {
     JsonNode given = answer;
     if (answer.isObject() && !unquoted(expected).isObject()) {
-      given =
-          answer.size() == 1
-              ? answer.elements().next()
-              : answer
-                  .propertyStream()
-                  .filter(field -> field.getKey().equalsIgnoreCase(column))
-                  .map(Map.Entry::getValue)
-                  .findFirst()
-                  .orElse(null);
+      given = answer.size() == 1 ? answer.elements().next() : field(answer, column);
     }
+
     if (given == null) {
       return Grade.UNCLEAR;
     }
@@ -66,8 +62,28 @@ final class Answers {
     boolean same =
         given.isTextual() && expected.isTextual()
             ? given.textValue().strip().equals(expected.textValue().strip())
-            : digest(unquoted(given)).equals(digest(unquoted(expected)));
+            : digest(withoutNulls(unquoted(given)))
+                .equals(digest(withoutNulls(unquoted(expected))));
     return same ? Grade.RIGHT : Grade.WRONG;
+  }
+
+  /** Whether the value is an object, or its text, with an expected answer for some of the tasks. */
+  static boolean isKeyedBy(JsonNode expected, Set<String> tasks) {
+    return unquoted(expected)
+        .propertyStream()
+        .anyMatch(field -> tasks.stream().anyMatch(field.getKey()::equalsIgnoreCase));
+  }
+
+  /** The field of an object, or of its text, that has this name in any letter case. */
+  static @Nullable JsonNode field(JsonNode value, String name) {
+    JsonNode field = JsonValue.field(unquoted(value), name);
+    return field.isMissingNode() ? null : field;
+  }
+
+  private static JsonNode withoutNulls(JsonNode value) {
+    JsonNode copy = value.deepCopy();
+    ColumnJson.dropNulls(copy);
+    return copy;
   }
 
   private static JsonNode unquoted(JsonNode value) {

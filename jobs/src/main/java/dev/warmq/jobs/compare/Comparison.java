@@ -11,6 +11,7 @@ import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.journal.BudgetPeriod;
 import dev.warmq.jobs.journal.Journal;
+import dev.warmq.jobs.output.ResultRow;
 import dev.warmq.jobs.output.RowLayout;
 import dev.warmq.jobs.report.Summary;
 import dev.warmq.jobs.run.Controls;
@@ -91,7 +92,7 @@ public final class Comparison implements AutoCloseable {
       throws IOException, InterruptedException {
     List<ApiKey> keys = keys(contenders);
     Scoring scoring =
-        new Scoring(new RowLayout(tasks.carriedSchema(), tasks.keyWidth()), job.input().expected());
+        new Scoring(new RowLayout(tasks.carriedSchema(), tasks.keyWidth()), job.input());
     OutputFolder folder = Workspace.folder(spark, job.output(), options.simulate());
     try (Workspace workspace = Workspace.open(spark, folder, controls)) {
       Stop leftOpen = pickUp(workspace.journal(), workspace.lock(), contenders);
@@ -162,7 +163,9 @@ public final class Comparison implements AutoCloseable {
     CompareJson.write(folder, entries);
     folder.write(PAGE, ComparePage.html(job, entries).getBytes(UTF_8));
     if (entries.stream()
-        .allMatch(entry -> entry.rows().pending() == 0 && entry.stopReason() == null)) {
+            .allMatch(entry -> entry.rows().pending() == 0 && entry.stopReason() == null)
+        && !ResultRow.anySentAgain(
+            entries.stream().flatMap(entry -> entry.failures().keySet().stream()))) {
       journal.closePeriod(workspace.lock(), period);
     }
     Exit worst =

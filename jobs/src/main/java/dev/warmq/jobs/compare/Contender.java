@@ -4,7 +4,6 @@ import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.ProviderFile;
 import dev.warmq.jobs.job.Job;
-import dev.warmq.jobs.journal.Settlement;
 import dev.warmq.jobs.lock.JobFingerprint;
 import java.io.File;
 import java.io.IOException;
@@ -58,10 +57,6 @@ public record Contender(String label, Job job, Set<String> loggedAs) {
 
   Contender at(Provider standIn) {
     return new Contender(label, job.withProvider(standIn), loggedAs);
-  }
-
-  Settlement settlement(boolean retryFailed) {
-    return new Settlement(job.prompt().maxOutputTokens(), retryFailed, loggedAs);
   }
 
   /** A link to the file itself is left alone, since mounted files often point to dated folders. */

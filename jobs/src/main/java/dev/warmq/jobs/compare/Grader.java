@@ -1,25 +1,30 @@
 package dev.warmq.jobs.compare;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import dev.warmq.client.call.Attempt;
 import dev.warmq.client.request.Hash;
 import dev.warmq.jobs.compare.Answers.Grade;
+import dev.warmq.jobs.job.Input;
 import dev.warmq.jobs.output.ResultRow;
 import dev.warmq.jobs.output.RowLayout;
 import dev.warmq.jobs.render.ColumnJson;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a result to its {@link Mark}. One thread uses it. */
 final class Grader {
   private final RowLayout layout;
+  private final Set<String> tasks;
   private final String column;
   private final @Nullable ColumnJson expected;
 
   /** Throws {@code ConfigException} if the expected answers have a type that JSON lacks. */
-  Grader(RowLayout layout, @Nullable String expectedColumn) {
+  Grader(RowLayout layout, Input input) {
+    String expectedColumn = input.expected();
+    this.tasks = input.tasks().keySet();
     List<String> names = List.of(layout.carried().fieldNames());
     this.layout = layout;
     this.column = expectedColumn == null ? "" : expectedColumn.strip();
@@ -50,13 +55,19 @@ final class Grader {
   }
 
   private Grade grade(@Nullable JsonNode answer, ResultRow row) {
-    JsonNode wanted =
-        expected == null || row.row().request() == null
-            ? NullNode.getInstance()
-            : expected.of(layout.decode(row.row().carried()));
-    if (wanted.isNull()) {
+    if (expected == null || row.row().request() == null) {
       return Grade.NONE;
     }
-    return answer == null ? Grade.WRONG : Answers.grade(answer, wanted, column);
+    InternalRow carried = layout.decode(row.row().carried());
+    JsonNode wanted = expected.of(carried);
+    String field = column;
+    if (Answers.isKeyedBy(wanted, tasks)) {
+      field = carried.getString(layout.keyWidth() - 1);
+      wanted = Answers.field(wanted, field);
+    }
+    if (wanted == null || wanted.isNull()) {
+      return Grade.NONE;
+    }
+    return answer == null ? Grade.WRONG : Answers.grade(answer, wanted, field);
   }
 }

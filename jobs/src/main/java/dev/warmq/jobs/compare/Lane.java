@@ -2,15 +2,16 @@ package dev.warmq.jobs.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warmq.client.call.Attempt;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Stop;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Tier;
+import dev.warmq.client.request.Hash;
 import dev.warmq.jobs.estimate.Estimator;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.job.MetricsTargets;
+import dev.warmq.jobs.journal.AttemptBytes;
 import dev.warmq.jobs.journal.BudgetPeriod;
 import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.journal.RunJournal;
@@ -22,10 +23,13 @@ import dev.warmq.jobs.plan.Plan;
 import dev.warmq.jobs.plan.PlanStats;
 import dev.warmq.jobs.plan.PlannedRow;
 import dev.warmq.jobs.plan.Sample;
+import dev.warmq.jobs.plan.SemiJoin;
 import dev.warmq.jobs.report.Forecast;
 import dev.warmq.jobs.report.Monitor;
 import dev.warmq.jobs.report.RunFacts;
 import dev.warmq.jobs.report.RunTotals;
+import dev.warmq.jobs.report.Summary;
+import dev.warmq.jobs.run.AnswerSource;
 import dev.warmq.jobs.run.Controls;
 import dev.warmq.jobs.run.Notices;
 import dev.warmq.jobs.run.Purchase;
@@ -37,9 +41,11 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /**
  * One provider's way through a comparison. To the journal it is a run of its own, so its logs and
@@ -49,6 +55,7 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
   private final Contender contender;
   private final Workspace workspace;
   private final Controls controls;
+  private final AnswerSource source;
   private final Settlement settlement;
   private final Plan plan;
   private final Forecast forecast;
@@ -69,15 +76,17 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
     this.contender = contender;
     this.workspace = workspace;
     this.controls = controls;
-    Job job = contender.job();
     Journal journal = workspace.journal();
-    settlement = contender.settlement(options.retryFailed());
+    List<Summary> earlier = RunFiles.earlier(journal.folder());
+    source = AnswerSource.of(contender.job(), journal, earlier, contender.loggedAs());
+    Job job = source.job();
+    settlement = source.settlement(options.retryFailed());
     plan = Run.plan(job, tasks, journal, settlement, options.sample());
     try {
-      forecast = Estimator.forecast(job, plan.stats().tree(), RunFiles.earlier(journal.folder()));
-      purchase =
-          Purchase.prepare(journal.spark().sc(), job, key, plan, options.retryFailed())
-              .afterRejections(CompareJson.rejectedRows(journal.folder(), job.provider().name()));
+      forecast = Estimator.forecast(job, plan.stats().tree(), earlier);
+      BudgetPeriod period = BudgetPeriod.ofCompare(options.period());
+      purchase = Purchase.prepare(journal, job, key, plan, settlement, period);
+
     } catch (Throwable e) {
       plan.close();
       throw e;
@@ -85,8 +94,9 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
   }
 
   void begin(BudgetPeriod period, boolean simulated) throws IOException {
-    Job job = contender.job();
+    Job job = source.job();
     RunJournal journal = workspace.journal().begin(workspace.lock(), period, Instant.now());
+    source.record(workspace.journal(), workspace.lock(), journal.runId());
     PrintStream labelled = labelled();
     if (plan.stats().toSend() > 0) {
       labelled.println(Notices.start(plan.stats(), forecast));
@@ -146,21 +156,24 @@ final class Lane implements SideBySide.Buyer, AutoCloseable {
 
   /** The compared rows, with this provider's answers. */
   JavaRDD<ResultRow> results(RowLayout layout) throws IOException {
-    JavaRDD<PlannedRow> rows =
-        plan.sample().map(sample -> Among.rows(plan.rows(), sample.requests())).orElse(plan.rows());
+    JavaRDD<PlannedRow> rows = plan.sampledRows();
     return new Results(workspace.journal(), rows, plan.stats().rows(), layout, settlement).rows();
   }
 
   /** Over every attempt at the compared requests, whichever run made it. */
   RunTotals totals() throws IOException {
-    JavaRDD<Attempt> attempts =
-        workspace.journal().attempts(Journal.Text.WITHOUT).filter(settlement::counts);
+    JavaRDD<Tuple2<Hash, byte[]>> attempts =
+        workspace
+            .journal()
+            .attempts(Journal.Text.WITHOUT)
+            .filter(settlement::counts)
+            .map(attempt -> new Tuple2<>(attempt.request(), AttemptBytes.encode(attempt)));
+    JavaRDD<Hash> compared =
+        plan.sample()
+            .map(Sample::requests)
+            .orElse(plan.rows().map(PlannedRow::request).filter(Objects::nonNull));
     return RunTotals.of(
-        Among.attempts(
-            attempts,
-            plan.sample()
-                .map(Sample::requests)
-                .orElse(plan.rows().map(PlannedRow::request).filter(Objects::nonNull))));
+        SemiJoin.keep(attempts, compared).map(kept -> AttemptBytes.decode(kept._2())));
   }
 
   /** Over the attempts made just now. */

@@ -8,6 +8,7 @@ import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.plan.Plan;
 import dev.warmq.jobs.report.Forecast;
 import dev.warmq.jobs.report.Summary;
+import dev.warmq.jobs.run.AnswerSource;
 import dev.warmq.jobs.run.Run;
 import dev.warmq.jobs.run.RunFiles;
 import dev.warmq.jobs.run.RunOptions;
@@ -16,7 +17,6 @@ import dev.warmq.jobs.storage.OutputFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +47,14 @@ public record Quote(
 
   private static Quote of(SparkSession spark, Contender contender, Tasks tasks, RunOptions options)
       throws IOException {
-    Job job = contender.job();
-    OutputFolder folder = Workspace.folder(spark, job.output(), options.simulate());
-    Journal journal = new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
+    OutputFolder folder = Workspace.folder(spark, contender.job().output(), options.simulate());
+    Journal journal = Workspace.journalOf(spark, folder);
     List<Summary> earlier = RunFiles.earlier(folder);
+    AnswerSource source = AnswerSource.of(contender.job(), journal, earlier, contender.loggedAs());
+    Job job = source.job();
     try (Plan plan =
-        Run.plan(
-            job, tasks, journal, contender.settlement(options.retryFailed()), options.sample())) {
+        Run.plan(job, tasks, journal, source.settlement(options.retryFailed()), options.sample())) {
+
       return new Quote(
           contender,
           plan.stats().settled(),

@@ -1,6 +1,7 @@
 package dev.warmq.jobs.compare;
 
 import dev.warmq.client.request.Hash;
+import dev.warmq.jobs.job.Input;
 import dev.warmq.jobs.output.ResultRow;
 import dev.warmq.jobs.output.RowLayout;
 import dev.warmq.jobs.shuffle.SortedShuffle;
@@ -15,19 +16,18 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** Brings each row's marks together in one shuffle, and holds one row at a time. */
 final class Scoring {
   private final RowLayout layout;
-  private final @Nullable String expectedColumn;
+  private final Input input;
 
   /** Make it before any spending: it throws what {@link Grader} would. */
-  Scoring(RowLayout layout, @Nullable String expectedColumn) {
+  Scoring(RowLayout layout, Input input) {
     this.layout = layout;
-    this.expectedColumn = expectedColumn;
-    new Grader(layout, expectedColumn);
+    this.input = input;
+    new Grader(layout, input);
   }
 
   /** One score for each lane, in order. */
@@ -35,7 +35,7 @@ final class Scoring {
     int providers = lanes.size();
     List<JavaPairRDD<byte[], byte[]>> marks = new ArrayList<>();
     for (Lane lane : lanes) {
-      marks.add(marks(lane.results(layout), marks.size(), lane.runId(), layout, expectedColumn));
+      marks.add(marks(lane.results(layout), marks.size(), lane.runId(), layout, input));
     }
     JavaPairRDD<byte[], byte[]> all = marks.stream().reduce(JavaPairRDD::union).orElseThrow();
     JavaRDD<Score[]> parts =
@@ -51,14 +51,10 @@ final class Scoring {
   }
 
   private static JavaPairRDD<byte[], byte[]> marks(
-      JavaRDD<ResultRow> results,
-      int provider,
-      String runId,
-      RowLayout layout,
-      @Nullable String expectedColumn) {
+      JavaRDD<ResultRow> results, int provider, String runId, RowLayout layout, Input input) {
     return results.mapPartitionsToPair(
         rows -> {
-          Grader grader = new Grader(layout, expectedColumn);
+          Grader grader = new Grader(layout, input);
           return StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, 0), false)
               .map(
                   row ->

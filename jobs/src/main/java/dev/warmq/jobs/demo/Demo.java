@@ -48,7 +48,7 @@ public record Demo(Run.Outcome outcome, String comparison) {
         "Asking %d questions of each of %d made-up leases, of a simulated provider on loopback."
             .formatted(Leases.QUESTIONS.size(), Leases.COUNT));
     try (SimulatedProvider simulator = SimulatedProvider.start(job.provider(), TRAITS)) {
-      RunOptions options = new RunOptions(null, true, false, null);
+      RunOptions options = new RunOptions(null, true, false, null, false);
       Run.Outcome outcome =
           Run.at(spark, job.withProvider(simulator.provider()), tasks, options, controls);
       return new Demo(outcome, compare(job, tasks, outcome.summary()));
@@ -74,12 +74,14 @@ public record Demo(Run.Outcome outcome, String comparison) {
     Baselines others = new Baselines(job.provider(), TRAITS, requests(job, tasks));
     Baselines.Result asArrived = others.asArrived();
     Baselines.Result sorted = others.sorted();
+    Baselines.Result lanes = others.lanes();
     BigDecimal ours = run.costUsd();
     return String.join(
         System.lineSeparator(),
         "  %-18s %9s %8s".formatted("Simulated figures", "bill", "cached"),
         line("sent as arrived", asArrived.bill(), asArrived.cachedShare(), ours),
         line("merely sorted", sorted.bill(), sorted.cachedShare(), ours),
+        line("a partition a slot", lanes.bill(), lanes.cachedShare(), ours),
         line("warmq", ours, run.cachedShare(), ours));
   }
 

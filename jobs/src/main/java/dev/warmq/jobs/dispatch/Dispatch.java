@@ -35,7 +35,13 @@ public final class Dispatch {
 
   /** Returns once no task is sending or logging. The ledger then says whether it stopped early. */
   public static void run(
-      Queue queue, Provider provider, ApiKey key, Origin origin, RunJournal journal, Ledger ledger)
+      Queue queue,
+      Provider provider,
+      ApiKey key,
+      Origin origin,
+      long largestOutput,
+      RunJournal journal,
+      Ledger ledger)
       throws InterruptedException {
     try (LedgerDesk desk = new LedgerDesk(queue.requests().context(), ledger)) {
       int partitions = queue.requests().getNumPartitions();
@@ -46,7 +52,14 @@ public final class Dispatch {
             .requests()
             .foreachPartition(
                 new DispatchTask(
-                    provider, key, origin, journal, desk.name(), partitions, spanning));
+                    provider,
+                    key,
+                    origin,
+                    largestOutput,
+                    journal,
+                    desk.name(),
+                    partitions,
+                    spanning));
         failure = null;
       } catch (Exception e) {
         // Spark throws checked exceptions that it does not declare.

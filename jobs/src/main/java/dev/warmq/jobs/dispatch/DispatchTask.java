@@ -35,6 +35,7 @@ record DispatchTask(
     Provider provider,
     ApiKey key,
     Origin origin,
+    long largestOutput,
     RunJournal journal,
     String desk,
     int partitions,
@@ -65,6 +66,7 @@ record DispatchTask(
   private boolean dispatch(
       Iterator<Request> requests, TaskContext task, LedgerLink ledger, ShutdownGrace grace) {
     Clerk clerk = new Clerk(provider, key, origin, new Random());
+    clerk.bound().sawOutput(largestOutput);
     Dispatcher.Seat seat =
         new Dispatcher.Seat(origin, Long.toString(task.taskAttemptId()), partitions, spanning);
     try (LogWriter log = journal.open(task.partitionId(), task.taskAttemptId());

@@ -11,6 +11,7 @@ import dev.warmq.jobs.estimate.Experience;
 import dev.warmq.jobs.estimate.TierEstimate;
 import dev.warmq.jobs.input.Tasks;
 import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.journal.BudgetPeriod;
 import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.journal.Settlement;
 import dev.warmq.jobs.plan.Plan;
@@ -19,11 +20,12 @@ import dev.warmq.jobs.plan.PlannedRow;
 import dev.warmq.jobs.plan.TreeStats;
 import dev.warmq.jobs.report.Figures;
 import dev.warmq.jobs.report.Summary;
+import dev.warmq.jobs.run.AnswerSource;
 import dev.warmq.jobs.run.Notices;
+import dev.warmq.jobs.run.OutputGuard;
 import dev.warmq.jobs.run.Run;
 import dev.warmq.jobs.run.RunFiles;
 import dev.warmq.jobs.run.Workspace;
-import dev.warmq.jobs.storage.OutputFolder;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -31,7 +33,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -60,20 +61,28 @@ public record DryRun(
   /**
    * @param sample how many requests to plan; null for all
    * @param simulate whether to go by the simulated runs, and not by the real ones
+   * @param period the key of the budget's period
    */
   public static DryRun of(
-      SparkSession spark, Job given, Tasks tasks, @Nullable Long sample, boolean simulate)
+      SparkSession spark,
+      Job given,
+      Tasks tasks,
+      @Nullable Long sample,
+      boolean simulate,
+      @Nullable String period)
       throws IOException {
     Provider real = given.provider();
-    Job job =
+    Job called =
         simulate
             ? given.withProvider(real.withIdentity(SimulatedProvider.identityFor(real)))
             : given;
-    OutputFolder folder = Workspace.folder(spark, job.output(), simulate);
-    Journal journal = new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
-    List<Summary> earlier = RunFiles.earlier(folder);
+    Journal journal = Workspace.journalOf(spark, Workspace.folder(spark, given.output(), simulate));
+    List<Summary> earlier = RunFiles.earlier(journal.folder());
+    AnswerSource source = AnswerSource.of(called, journal, earlier, null);
+    Job job = source.job();
     Estimator estimator = new Estimator(job, earlier);
-    Settlement settlement = new Settlement(job.prompt().maxOutputTokens(), false, null);
+    Settlement settlement = source.settlement(false);
+
     try (Plan plan = Run.plan(job, tasks, journal, settlement, sample)) {
       TreeStats tree = plan.stats().tree();
       Advice advice = Advisor.advise(job, plan, tasks.schema(), estimator);
@@ -82,7 +91,10 @@ public record DryRun(
           .ifPresent(notes::add);
       Notices.openBatches(journal).ifPresent(notes::add);
       noteFailedRows(plan, notes);
-      noteBudget(job.budgetUsd(), estimator.ordered(tree), notes);
+      BigDecimal spent = journal.spent(BudgetPeriod.ofRun(period));
+      Notices.budgetTooSmall(job, plan.stats(), estimator.forecast(tree), spent)
+          .ifPresent(notes::add);
+      OutputGuard.otherOwner(journal, earlier, job.name()).ifPresent(notes::add);
       if (advice.savesUsd() > 0 && plan.wholeInput().settled() > 0) {
         notes.add(
             "After any of these edits, the %s already answered will be bought again."
@@ -124,13 +136,6 @@ public record DryRun(
       notes.add(
           "%s will fail without a call. The first: %s."
               .formatted(Figures.count(failed, "row"), first.replaceFirst("\\.$", "")));
-    }
-  }
-
-  private static void noteBudget(@Nullable BigDecimal budget, Estimate bill, List<String> notes) {
-    if (budget != null && bill.costUsd() > budget.doubleValue()) {
-      notes.add(
-          "The bill is over budget_usd, so a run would stop at %s.".formatted(Figures.usd(budget)));
     }
   }
 }

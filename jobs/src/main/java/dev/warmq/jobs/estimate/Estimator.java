@@ -1,5 +1,6 @@
 package dev.warmq.jobs.estimate;
 
+import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.provider.CacheTerms;
 import dev.warmq.client.provider.Limits;
 import dev.warmq.client.provider.PriceRules;
@@ -74,7 +75,10 @@ public final class Estimator {
   }
 
   public Estimate uncached(TreeStats tree) {
-    return estimate(reads.perfect(tree).uncached(), tree);
+    Traffic plain = reads.perfect(tree).uncached();
+    Estimate estimate = estimate(plain, tree);
+    double cost = cost(plain, provider.tier(), longShare(tree), false);
+    return new Estimate(cost, 0, estimate.duration(), estimate.limit());
   }
 
   /** With the same breakpoints, but in a random order. */
@@ -133,12 +137,24 @@ public final class Estimator {
   }
 
   private double cost(Traffic traffic, Tier tier, double longShare) {
-    return (1 - longShare) * costAtLength(traffic, tier, 0)
-        + longShare * costAtLength(traffic, tier, Long.MAX_VALUE);
+    return cost(traffic, tier, longShare, writesUnasked(traffic));
+  }
+
+  /**
+   * Without breakpoints, a provider that charges for writes makes them of all that it reads anew.
+   */
+  private boolean writesUnasked(Traffic traffic) {
+    return Dialects.of(provider).writesUnasked()
+        && meanBytes(traffic) >= provider.cache().minTokens() * bytesPerToken;
+  }
+
+  private double cost(Traffic traffic, Tier tier, double longShare, boolean writesUnasked) {
+    return (1 - longShare) * costAtLength(traffic, tier, 0, writesUnasked)
+        + longShare * costAtLength(traffic, tier, Long.MAX_VALUE, writesUnasked);
   }
 
   /** At the prices of a prompt with so many tokens. */
-  private double costAtLength(Traffic traffic, Tier tier, long tokens) {
+  private double costAtLength(Traffic traffic, Tier tier, long tokens, boolean writesUnasked) {
     Prices prices = provider.priceRules().apply(provider.prices(), tier, tokens, now);
     double input = prices.input().doubleValue();
     double prompts =
@@ -148,6 +164,9 @@ public final class Estimator {
       double write = provider.cache().alwaysLong() ? longWrite : prices.cacheWrite().doubleValue();
       prompts += traffic.writtenBytes() * ((reads.writesLong(tier) ? longWrite : write) - input);
       prompts += traffic.missedBytes() * (write - input);
+    } else if (writesUnasked) {
+      prompts +=
+          (traffic.bytes() - traffic.readBytes()) * (prices.cacheWrite().doubleValue() - input);
     }
     double answers = traffic.calls() * experience.outputTokens() * prices.output().doubleValue();
     return (prompts / bytesPerToken + answers) * experience.billedCallsPerRequest() / 1e6;

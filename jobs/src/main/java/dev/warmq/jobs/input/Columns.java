@@ -4,24 +4,35 @@ import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.request.Region;
 import dev.warmq.jobs.job.Input;
 import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.job.Template;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a job needs, and how they are found among those of an input. */
 final class Columns {
   private static final int MOST_LISTED = 40;
-  private static final Pattern SINGLE_BRACES = Pattern.compile("(?<!\\{)\\{([^{}\\s][^{}\\n]*+)}");
+
+  /** How Python, shells, ERB and others insert a value. The one group that matches is the name. */
+  private static final Pattern FOREIGN_PLACEHOLDER =
+      Pattern.compile(
+          "(?<!\\{)\\{([^{}\\s][^{}\\n]*?)(?:![rsa]|:[^{}\\s]{1,8})?}|%\\((\\w+)\\)[sdrf]|\\$(\\w+)|<%=\\s*(\\w+)\\s*%>");
+
+  /** Such a placeholder as it is written, and the setting that has it. */
+  private record Slip(String written, String key) {}
 
   // Each column as the job spells it, with the setting that names it first.
   private final Map<String, String> needed = new LinkedHashMap<>();
-  // Each {name} that has one pair of braces, with its region.
-  private final Map<String, String> inSingleBraces = new LinkedHashMap<>();
-  private final int carried;
+  private final Set<String> inPrompt = new LinkedHashSet<>();
+  private final Map<String, Slip> slips = new LinkedHashMap<>();
+  private final List<String> carried;
   private final @Nullable String filter;
 
   Columns(Job job) {
@@ -33,21 +44,20 @@ final class Columns {
     if (expected != null) {
       carry(expected, "input.expected");
     }
-    carried = needed.size();
+    carried = names();
     for (Region region : Region.values()) {
+      String key = "prompt." + region.key();
       job.prompt().columns(region).stream()
           .filter(name -> !input.isTask(name))
-          .forEach(name -> needed.putIfAbsent(name, "prompt." + region.key()));
-      job.prompt().templates(region).stream()
-          .flatMap(template -> SINGLE_BRACES.matcher(template.fixedText()).results())
-          .forEach(match -> inSingleBraces.putIfAbsent(match.group(1), "prompt." + region.key()));
+          .forEach(name -> insert(name, key));
+      job.prompt().templates(region).forEach(template -> findSlips(template, key));
     }
-    // Whoever inserts a column elsewhere knows how to, and means the braces.
-    for (Region region : Region.values()) {
-      job.prompt()
-          .columns(region)
-          .forEach(name -> inSingleBraces.keySet().removeIf(other -> same(other, name)));
+    for (Template question : input.tasks().values()) {
+      question.columns().forEach(name -> insert(name, "input.tasks"));
+      findSlips(question, "input.tasks");
     }
+    // Whoever inserts a column elsewhere knows how to, and means the text.
+    slips.keySet().removeIf(name -> input.isTask(name) || isAmong(name, inPrompt()));
   }
 
   /** The id, then the other carried columns, then those that only the prompt reads. */
@@ -55,9 +65,13 @@ final class Columns {
     return List.copyOf(needed.keySet());
   }
 
-  /** How many of {@link #names} go to the results. */
-  int carried() {
+  /** The id, and then the others that go to the results. */
+  List<String> carried() {
     return carried;
+  }
+
+  List<String> inPrompt() {
+    return List.copyOf(inPrompt);
   }
 
   /**
@@ -76,21 +90,25 @@ final class Columns {
 
   /** Python's {@code {column}} would send every row the same text, and all would count as ok. */
   void checkBraces(List<String> available) {
-    inSingleBraces.forEach(
-        (name, key) -> {
-          if (available.stream().anyMatch(column -> same(column, name))) {
+    slips.forEach(
+        (name, slip) -> {
+          if (isAmong(name, available)) {
             throw new ConfigException(
-                ("%s has {%2$s}, which inserts nothing. Write {{%2$s}} to insert the column, "
-                        + "or { %2$s } to send it as text.")
-                    .formatted(key, name));
+                ("%s has %s, which inserts nothing. Write {{%s}} to insert the column, "
+                        + "or %s to send it as text.")
+                    .formatted(
+                        slip.key(),
+                        slip.written(),
+                        name,
+                        slip.written().startsWith("{")
+                            ? "{ " + name + " }"
+                            : "put a blank after its first sign"));
           }
         });
   }
 
   long countIn(List<String> available) {
-    return needed.keySet().stream()
-        .filter(name -> available.stream().anyMatch(other -> same(other, name)))
-        .count();
+    return needed.keySet().stream().filter(name -> isAmong(name, available)).count();
   }
 
   boolean allIn(List<String> available) {
@@ -120,6 +138,15 @@ final class Columns {
     return one.strip().equalsIgnoreCase(other.strip());
   }
 
+  static boolean isAmong(String name, List<String> names) {
+    for (String other : names) {
+      if (same(other, name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The name as SQL, in which dots and blanks have no meaning. */
   static String quote(String name) {
     return "`" + name.replace("`", "``") + "`";
@@ -132,12 +159,28 @@ final class Columns {
   }
 
   private void carry(String name, String key) {
-    if (needed.keySet().stream().noneMatch(other -> same(other, name))) {
+    if (!isAmong(name, names())) {
       needed.put(name, key);
     }
   }
 
-  private boolean inFilter(String name) {
+  private void insert(String name, String key) {
+    needed.putIfAbsent(name, key);
+    inPrompt.add(name);
+  }
+
+  private void findSlips(Template template, String key) {
+    Matcher match = FOREIGN_PLACEHOLDER.matcher(template.fixedText());
+    while (match.find()) {
+      for (int group = 1; group <= match.groupCount(); group++) {
+        if (match.group(group) != null) {
+          slips.putIfAbsent(match.group(group), new Slip(match.group(), key));
+        }
+      }
+    }
+  }
+
+  boolean inFilter(String name) {
     return filter != null
         && !name.isBlank()
         && Pattern.compile("(?iu)(?<![\\w'])" + Pattern.quote(name) + "(?![\\w'(])")

@@ -2,6 +2,7 @@ package dev.warmq.jobs.input;
 
 import dev.warmq.jobs.job.Source;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -54,32 +54,40 @@ final class CsvInput {
     int width = layout.header().size();
     // A header may repeat a name or leave one out, so its columns are read by position.
     StructType schema = new StructType();
-    for (int i = 0; i < columns.size(); i++) {
-      schema = schema.add(i < width ? "_c" + i : columns.get(i), DataTypes.StringType);
+    for (int i = 0; i < width; i++) {
+      schema = schema.add("_c" + i, DataTypes.StringType);
     }
-    String[] positions = schema.fieldNames();
+    List<String> toRead = needed.toRead(columns, InputFiles.show(files.get(0).getPath()));
+    List<String> fromFolders =
+        toRead.stream().filter(name -> columns.indexOf(name) >= width).toList();
     Column[] selected =
-        needed.toRead(columns, InputFiles.show(files.get(0).getPath())).stream()
-            .map(name -> column(layout, positions, columns.indexOf(name)).as(name))
+        toRead.stream()
+            .map(name -> column(layout, columns.indexOf(name), name).as(name))
             .toArray(Column[]::new);
-    DataFrameReader reader =
-        input
-            .reader(session, columns.size() > width)
-            .schema(schema)
-            .option("header", true)
-            .option("sep", String.valueOf(layout.delimiter()))
-            .option("escape", String.valueOf(options.escape()))
-            .option("encoding", options.encoding());
-    String lineEnd = layout.lineEnd();
-    if (lineEnd != null) {
-      reader = reader.option("multiLine", true).option("lineSep", lineEnd);
+    Map<String, String> settings = new HashMap<>();
+    settings.put("header", "true");
+    settings.put("sep", String.valueOf(layout.delimiter()));
+    settings.put("quote", String.valueOf(options.quote()));
+    settings.put("escape", String.valueOf(options.escape()));
+    settings.put("encoding", options.encoding());
+    if (layout.lineEnd() != null) {
+      settings.put("multiLine", "true");
+      settings.put("lineSep", layout.lineEnd());
     }
-    return reader.csv(InputFiles.paths(files)).filter(isData(layout)).select(selected);
+    return FolderColumns.read(
+            input,
+            session,
+            files,
+            schema,
+            fromFolders,
+            (reader, paths) -> reader.options(settings).csv(paths))
+        .filter(isData(layout))
+        .select(selected);
   }
 
   /** Makes every line break in a value an LF, and drops the CR of a record that ends in CRLF. */
-  private static Column column(CsvLayout layout, String[] positions, int index) {
-    String name = Columns.quote(positions[index]);
+  private static Column column(CsvLayout layout, int index, String title) {
+    String name = index < layout.header().size() ? "_c" + index : Columns.quote(title);
     if (layout.lineEnd() == null) {
       return functions.col(name);
     }

@@ -56,7 +56,13 @@ record CsvLayout(
           }
           List<String> names = trimmed(cells);
           if (needed.allIn(columns(names, folderColumns))) {
-            checkRows(records, cells, names.size());
+            checkRows(
+                records,
+                cells,
+                names.size(),
+                options.quoteGiven()
+                    ? null
+                    : new StrayQuotes(delimiter, names, needed.carried().get(0)));
             return new CsvLayout(delimiter, titles, names, folderColumns, records.lineEnd());
           }
           if (needed.countIn(names) > needed.countIn(likeliest) || likeliest.isEmpty()) {
@@ -89,17 +95,25 @@ record CsvLayout(
 
   private static List<String> columns(List<String> header, List<String> folderColumns) {
     List<String> columns = new ArrayList<>(header);
-    folderColumns.stream().filter(name -> !header.contains(name)).forEach(columns::add);
+    folderColumns.stream().filter(name -> !Columns.isAmong(name, header)).forEach(columns::add);
     return columns;
   }
 
-  private static void checkRows(Records records, List<String> header, int named)
+  private static void checkRows(
+      Records records, List<String> header, int named, @Nullable StrayQuotes stray)
       throws IOException {
     for (List<String> cells = records.next(); cells != null; cells = records.next()) {
       int filled = trimmed(cells).size();
       if (filled > header.size() || filled > 0 && cells.size() < named) {
         throw records.malformed(
             "it has %s values, but the header has %s".formatted(cells.size(), named));
+      }
+      if (stray != null && records.spansLines && stray.mayHaveJoinedRows(cells)) {
+        throw new ConfigException(
+            ("%s, line %s: a quote opens a value that runs over the next lines, which look like rows"
+                    + " of their own. If they are, set input.csv.quote: none. If they are one value,"
+                    + " set input.csv.quote: '\"'.")
+                .formatted(records.where, records.line));
       }
     }
   }
@@ -112,6 +126,7 @@ record CsvLayout(
     private long count;
     private long returnsInValues;
     private boolean splittable;
+    private boolean spansLines;
 
     Records(InputFiles input, FileStatus file, Source.Csv options, char delimiter)
         throws IOException {
@@ -121,7 +136,12 @@ record CsvLayout(
       text = new CarriageReturns(input.openText(file, encoding));
       parser = CSV.createParser(text);
       CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(delimiter);
-      parser.setSchema(options.escape() == '"' ? schema : schema.withEscapeChar(options.escape()));
+      schema =
+          options.quote() == Source.Csv.NO_QUOTE
+              ? schema.withoutQuoteChar()
+              : schema.withQuoteChar(options.quote());
+      parser.setSchema(
+          options.escape() == options.quote() ? schema : schema.withEscapeChar(options.escape()));
     }
 
     @Nullable List<String> next() throws IOException {
@@ -161,7 +181,7 @@ record CsvLayout(
     ConfigException malformed(String reason) {
       return new ConfigException(
           ("%s, line %s: %s. Put a value that holds the delimiter, a quote or a line break in "
-                  + "quotes and double its own quotes, or set input.csv.")
+                  + "quotes and double its own quotes. If quotes are plain text in this file, set input.csv.quote: none.")
               .formatted(where, line, reason));
     }
 
@@ -171,11 +191,13 @@ record CsvLayout(
         return null;
       }
       count++;
+      spansLines = false;
       List<String> cells = new ArrayList<>();
       while (parser.nextToken() == JsonToken.VALUE_STRING) {
         String cell = parser.getText();
         if (cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0) {
           splittable = false;
+          spansLines = true;
           returnsInValues += CarriageReturns.loneIn(cell);
         }
         cells.add(cell);

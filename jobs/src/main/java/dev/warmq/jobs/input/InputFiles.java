@@ -2,30 +2,28 @@ package dev.warmq.jobs.input;
 
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.jobs.job.Source;
+import dev.warmq.jobs.storage.OutputFolder;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
 import scala.Tuple2;
 import scala.collection.Iterator;
@@ -39,6 +37,12 @@ record InputFiles(
     SparkSession spark, Configuration hadoop, Path pattern, Path base, List<FileStatus> files) {
   private static final int READERS = 16;
 
+  // Hadoop's usual local file system cannot open a name with a colon, or a file edited by hand
+  // beside its old checksum.
+  private static final Map<String, String> PLAIN_LOCAL_FILES =
+      Map.of(
+          "fs.file.impl", RawLocalFileSystem.class.getName(), "fs.file.impl.disable.cache", "true");
+
   /** Looks into one file. */
   interface Inspector<T> {
     T inspect(FileStatus file) throws IOException;
@@ -46,34 +50,25 @@ record InputFiles(
 
   static InputFiles list(SparkSession spark, String path) {
     Configuration hadoop = spark.sessionState().newHadoopConf();
+    PLAIN_LOCAL_FILES.forEach(hadoop::set);
     Path pattern = new Path(path);
     try {
       FileSystem fs = pattern.getFileSystem(hadoop);
-      FileStatus[] matches =
-          fs.exists(pattern)
-              ? new FileStatus[] {fs.getFileStatus(pattern)}
-              : fs.globStatus(pattern);
-      if (matches == null) {
+      Path qualified = fs.makeQualified(pattern);
+      List<FileStatus> matches = FileListing.matches(fs, qualified);
+      if (matches.isEmpty() && !isGlob(qualified.toUri().getPath())) {
         throw new ConfigException("input.path: %s does not exist.".formatted(show(pattern)));
       }
-      List<FileStatus> files = new ArrayList<>();
-      for (FileStatus match : matches) {
-        if (match.isDirectory() && matches.length == 1 || !isHidden(match)) {
-          collect(fs, match, files);
-        }
-      }
+      List<FileStatus> files = FileListing.filesIn(fs, matches);
       if (files.isEmpty()) {
         throw new ConfigException(
             "input.path: no file found at %s. Names that start with _ or . are not read."
                 .formatted(show(pattern)));
       }
-      files.sort(Comparator.comparing(FileStatus::getPath));
-      Path base = fs.makeQualified(pattern);
-      while (base.getParent() != null
-          && !(fs.exists(base) && fs.getFileStatus(base).isDirectory())) {
-        base = base.getParent();
-      }
+      Path fixed = FileListing.existingPart(fs, qualified);
+      Path base = fs.getFileStatus(fixed).isDirectory() ? fixed : fixed.getParent();
       return new InputFiles(spark, hadoop, pattern, base, files);
+
     } catch (IOException e) {
       throw new ConfigException(
           "input.path: cannot list %s: %s".formatted(show(pattern), e.getMessage()), e);
@@ -85,8 +80,8 @@ record InputFiles(
     return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
   }
 
-  static String[] paths(List<FileStatus> files) {
-    return files.stream().map(file -> file.getPath().toString()).toArray(String[]::new);
+  static boolean isGlob(String path) {
+    return !OutputFolder.asGlob(path).equals(path);
   }
 
   FSDataInputStream open(FileStatus file) throws IOException {
@@ -138,12 +133,7 @@ record InputFiles(
 
   /** The columns that a file's {@code name=value} folders give it. */
   List<String> folderColumns(FileStatus file) {
-    return Stream.iterate(
-            file.getPath().getParent(), at -> at.depth() > base.depth(), Path::getParent)
-        .map(Path::getName)
-        .filter(name -> name.indexOf('=') > 0)
-        .map(name -> name.substring(0, name.indexOf('=')))
-        .toList();
+    return List.copyOf(FolderColumns.of(base, file).keySet());
   }
 
   /** A session of our own with the caller's settings and these, so that the caller's stay as is. */
@@ -159,14 +149,11 @@ record InputFiles(
     session.conf().set("spark.sql.files.ignoreMissingFiles", false);
     // Above this many files, Spark lists them again in a job with one task for each.
     session.conf().set("spark.sql.sources.parallelPartitionDiscovery.threshold", 1000);
+    // The default differs between Spark lines, and with it a filter would stop at one odd value.
+    session.conf().set("spark.sql.ansi.enabled", false);
+    PLAIN_LOCAL_FILES.forEach(session.conf()::set);
     settings.forEach(session.conf()::set);
     return session;
-  }
-
-  /** A reader that takes paths literally, whatever characters they hold. */
-  DataFrameReader reader(SparkSession session, boolean withFolderColumns) {
-    DataFrameReader reader = session.read().option("__globPaths__", false);
-    return withFolderColumns ? reader.option("basePath", base.toString()) : reader;
   }
 
   @Override
@@ -190,29 +177,5 @@ record InputFiles(
       throw new ConfigException(
           "Cannot read %s as %s: %s".formatted(show(file.getPath()), format, reason), e);
     }
-  }
-
-  private static void collect(FileSystem fs, FileStatus entry, List<FileStatus> files)
-      throws IOException {
-    if (!entry.isDirectory()) {
-      files.add(entry);
-      return;
-    }
-    for (FileStatus child : fs.listStatus(entry.getPath())) {
-      if (List.of("_delta_log", ".hoodie").contains(child.getPath().getName())) {
-        throw new ConfigException(
-            "input.path: %s is a table whose files include deleted rows. Name it in input.table."
-                .formatted(show(entry.getPath())));
-      } else if (!isHidden(child)) {
-        collect(fs, child, files);
-      }
-    }
-  }
-
-  private static boolean isHidden(FileStatus entry) {
-    String name = entry.getPath().getName();
-    return name.startsWith(".")
-        || name.startsWith("_") && !name.contains("=")
-        || name.endsWith("._COPYING_");
   }
 }

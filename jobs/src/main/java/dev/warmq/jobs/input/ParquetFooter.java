@@ -52,7 +52,9 @@ record ParquetFooter(
     ParquetSchema schema = new ParquetSchema(footer.getSchema(), where);
     List<String> stored = schema.names();
     List<String> available = new ArrayList<>(stored);
-    input.folderColumns(file).stream().filter(n -> !stored.contains(n)).forEach(available::add);
+    input.folderColumns(file).stream()
+        .filter(name -> !Columns.isAmong(name, stored))
+        .forEach(available::add);
     List<String> names = needed.toRead(available, where);
     List<ParquetColumn> columns =
         names.stream()

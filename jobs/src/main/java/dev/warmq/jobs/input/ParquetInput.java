@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -49,14 +50,17 @@ final class ParquetInput {
       List<FileStatus> files,
       Map<String, DataType> types) {
     StructType schema = new StructType();
+    List<String> fromFolders = new ArrayList<>();
     for (ParquetColumn column : columns) {
-      schema = schema.add(column.name(), column.read());
+      if (column.fromFolder()) {
+        fromFolders.add(column.name());
+      } else {
+        schema = schema.add(column.name(), column.read());
+      }
     }
     Dataset<Row> rows =
-        input
-            .reader(session, columns.stream().anyMatch(ParquetColumn::fromFolder))
-            .schema(schema)
-            .parquet(InputFiles.paths(files));
+        FolderColumns.read(input, session, files, schema, fromFolders, DataFrameReader::parquet);
+
     List<Column> converted = new ArrayList<>();
     types.forEach(
         (name, type) ->

@@ -4,6 +4,7 @@ import dev.warmq.client.config.ConfigException;
 import dev.warmq.jobs.job.Input;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.job.Source;
+import dev.warmq.jobs.render.JsonValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -65,7 +66,7 @@ public record Tasks(
     };
   }
 
-  private static Tasks of(Dataset<Row> all, Job job, String where, boolean rereadable) {
+  private static Tasks of(Dataset<Row> all, Job job, String where, boolean fromFiles) {
     if (all.isStreaming()) {
       throw new ConfigException(where + " is a stream. Run the job on each batch of it.");
     }
@@ -75,32 +76,47 @@ public record Tasks(
     columns.checkBraces(available);
     List<StructField> fields = new ArrayList<>();
     List<Column> selected = new ArrayList<>();
-    for (String name : columns.names()) {
+    List<String> names = new ArrayList<>(columns.carried());
+    columns.inPrompt().stream()
+        .map(
+            name ->
+                available.contains(JsonValue.columnFor(name)) ? JsonValue.columnFor(name) : name)
+        .filter(name -> !columns.carried().contains(name))
+        .forEach(names::add);
+    for (String name : names) {
       String stored = columns.find(name, available, where);
       Column column = functions.col(Columns.quote(stored));
       DataType type = all.schema().apply(stored).dataType();
-      DataType writable = fields.size() < columns.carried() ? Types.writable(type, name) : type;
+      DataType writable = columns.carried().contains(name) ? Types.writable(type, name) : type;
       selected.add((writable.equals(type) ? column : column.cast(writable)).as(name));
       fields.add(DataTypes.createStructField(name, writable, true));
     }
     checkId(fields.get(0), where);
 
     String filter = input.filter();
-    Dataset<Row> wanted =
-        filter == null ? all : UserSql.analyze("input.filter", () -> all.where(filter));
-    JavaRDD<InternalRow> rows = scan(wanted.select(selected.toArray(Column[]::new)));
+    JavaRDD<InternalRow> rows =
+        UserSql.analyze(
+            filter == null ? where : "input.filter",
+            () -> {
+              Dataset<Row> wanted =
+                  filter == null
+                      ? all
+                      : all.where(fromFiles ? TextAsNumbers.in(filter, all) : filter);
+              return scan(wanted.select(selected.toArray(Column[]::new)));
+            });
+
     int keyWidth = 1;
     if (!input.tasks().isEmpty()) {
       fields.add(keyWidth++, DataTypes.createStructField(Input.TASK, DataTypes.StringType, true));
       rows = TaskRows.explode(rows, DataTypes.createStructType(fields), input.tasks().keySet());
     }
     StructField[] schema = fields.toArray(StructField[]::new);
-    StructField[] carried = Arrays.copyOf(schema, columns.carried() + keyWidth - 1);
-    return new Tasks(rows, new StructType(schema), new StructType(carried), keyWidth, rereadable);
+    StructField[] carried = Arrays.copyOf(schema, columns.carried().size() + keyWidth - 1);
+    return new Tasks(rows, new StructType(schema), new StructType(carried), keyWidth, fromFiles);
   }
 
   /** Some readers look at the thread's settings, which need not be those of the rows' session. */
-  private static JavaRDD<InternalRow> scan(Dataset<Row> rows) {
+  static JavaRDD<InternalRow> scan(Dataset<Row> rows) {
     return SQLConf.withExistingConf(
         rows.sparkSession().sessionState().conf(), () -> rows.queryExecution().toRdd().toJavaRDD());
   }

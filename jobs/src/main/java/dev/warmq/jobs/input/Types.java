@@ -54,7 +54,7 @@ final class Types {
   }
 
   /** Parquet has no empty struct, and Spark reads none whose names differ only in case. */
-  private static boolean hasUsableNames(StructType struct) {
+  static boolean hasUsableNames(StructType struct) {
     long names =
         Arrays.stream(struct.fieldNames())
             .map(name -> name.toLowerCase(Locale.ROOT))

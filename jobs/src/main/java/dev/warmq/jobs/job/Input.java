@@ -19,7 +19,7 @@ public record Input(
     List<String> keep,
     @Nullable String expected,
     @Nullable String filter,
-    Map<String, String> tasks,
+    Map<String, Template> tasks,
     boolean allowEmpty)
     implements Serializable {
 

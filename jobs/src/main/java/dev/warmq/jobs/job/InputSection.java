@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ final class InputSection {
       List.of(
           """
           path format table filter id keep expected tasks allow_empty
-          csv.delimiter csv.escape csv.encoding"""
+          csv.delimiter csv.quote csv.escape csv.encoding"""
               .split("\\s+"));
 
   private static final int MAX_TASKS = 10_000;
@@ -66,9 +67,15 @@ final class InputSection {
   }
 
   private static Source.Csv csv(Settings section) {
+    Optional<Setting> given = section.find("quote");
+    boolean unquoted =
+        given.filter(quote -> quote.text().matches("(?i)|none|false|off|no")).isPresent();
+    char quote = unquoted ? Source.Csv.NO_QUOTE : given.map(InputSection::character).orElse('"');
     return new Source.Csv(
         section.find("delimiter").map(InputSection::character).orElse(null),
-        section.find("escape").map(InputSection::character).orElse('"'),
+        quote,
+        given.isPresent(),
+        section.find("escape").map(InputSection::character).orElse(quote),
         section.find("encoding").map(InputSection::encoding).orElse("UTF-8"));
   }
 
@@ -89,16 +96,15 @@ final class InputSection {
   }
 
   /** In a list, a question is its own name. */
-  private static Map<String, String> tasks(Setting setting) {
+  private static Map<String, Template> tasks(Setting setting) {
     Setting given = setting.orFile();
-    Map<String, String> tasks = new LinkedHashMap<>();
+    Map<String, Template> tasks = new LinkedHashMap<>();
     if (given.isSection()) {
       Settings named = given.section();
-      named.keys().forEach(name -> tasks.put(name, PromptSection.text(named.get(name))));
+      named.keys().forEach(name -> tasks.put(name, question(named.get(name))));
     } else {
       for (Setting item : given.list()) {
-        String question = PromptSection.text(item);
-        if (tasks.put(question, question) != null) {
+        if (tasks.put(PromptSection.text(item), question(item)) != null) {
           throw item.error("repeats an earlier question");
         }
       }
@@ -107,5 +113,13 @@ final class InputSection {
       throw setting.error("must hold from 1 to %s questions".formatted(MAX_TASKS));
     }
     return Collections.unmodifiableMap(tasks);
+  }
+
+  private static Template question(Setting setting) {
+    Template question = PromptSection.template(setting, PromptSection.text(setting));
+    if (question.columns().stream().anyMatch(Input.TASK::equalsIgnoreCase)) {
+      throw setting.error("cannot insert {{task}}, which stands for this very question");
+    }
+    return question;
   }
 }

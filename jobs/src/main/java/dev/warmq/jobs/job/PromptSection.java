@@ -35,7 +35,10 @@ final class PromptSection {
   private PromptSection() {}
 
   static PromptSpec parse(Settings section) {
-    Optional<JsonNode> schema = section.find("schema").map(AnswerSchema::read);
+    Optional<JsonNode> schema =
+        section
+            .find("schema")
+            .map(given -> AnswerSchema.ofAnswer(given.orFile().section().json(), given::error));
     Optional<Settings> split =
         section
             .find("tools")
@@ -71,7 +74,7 @@ final class PromptSection {
     return text;
   }
 
-  private static Template template(Setting setting, String text) {
+  static Template template(Setting setting, String text) {
     try {
       return Template.parse(text);
     } catch (IllegalArgumentException e) {

@@ -26,7 +26,13 @@ public sealed interface Source extends Serializable {
    * How CSV files are written.
    *
    * @param delimiter null for the usual one under which the header names the id column
+   * @param quoteGiven whether the job chose the quote, so that no quote is taken for a stray one
    * @param escape precedes a quote inside a quoted value
    */
-  record Csv(@Nullable Character delimiter, char escape, String encoding) implements Serializable {}
+  record Csv(
+      @Nullable Character delimiter, char quote, boolean quoteGiven, char escape, String encoding)
+      implements Serializable {
+    /** Turns quoting off, as it does in Spark. */
+    public static final char NO_QUOTE = 0;
+  }
 }

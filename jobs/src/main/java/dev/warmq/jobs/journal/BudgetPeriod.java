@@ -3,7 +3,8 @@ package dev.warmq.jobs.journal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the runs that share one budget: those with this scope and key since it was last closed.
+ * Names the runs that share one budget: all with this scope and key, or without a key, those since
+ * a run last left nothing to send.
  *
  * @param scope the command, since comparing does not use up the budget for running
  * @param key the user's {@code --period}

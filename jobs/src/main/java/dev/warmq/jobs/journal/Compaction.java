@@ -43,7 +43,8 @@ final class Compaction {
       List<String> absorbed = new ArrayList<>(before.absorbed());
       absorbed.retainAll(folder.names(Log.FOLDER));
       logs.forEach(log -> absorbed.add(log.name()));
-      after = new Manifest(before.lastRun(), segments, absorbed, before.periods());
+      after =
+          new Manifest(before.lastRun(), segments, absorbed, before.periods(), before.provenance());
       lock.requireHeld();
       after.write(folder);
     }

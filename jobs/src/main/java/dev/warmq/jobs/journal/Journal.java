@@ -2,6 +2,8 @@ package dev.warmq.jobs.journal;
 
 import dev.warmq.client.batch.OpenBatch;
 import dev.warmq.client.call.Attempt;
+import dev.warmq.client.call.Origin;
+import dev.warmq.client.call.Outcome;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.request.Hash;
 import dev.warmq.jobs.plan.Iterators;
@@ -15,6 +17,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every attempt of every run on one output, as the driver sees it.
@@ -97,10 +101,75 @@ public final class Journal {
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
-  /** Lets the period's budget start afresh, after a run that left nothing pending. */
+  /** Call it after a run that left nothing to send. A period with a key never starts afresh. */
   public void closePeriod(RunLock lock, BudgetPeriod period) throws IOException {
+    if (period.key() == null) {
+      lock.requireHeld();
+      Manifest.read(folder).without(period).write(folder);
+    }
+  }
+
+  /** Null before the first run has begun. */
+  public @Nullable String lastRun() throws IOException {
+    return Manifest.read(folder).lastRun();
+  }
+
+  public Provenance provenance() throws IOException {
+    return Manifest.read(folder).provenance();
+  }
+
+  public void record(RunLock lock, Provenance provenance) throws IOException {
     lock.requireHeld();
-    Manifest.read(folder).without(period).write(folder);
+    Manifest.read(folder).with(provenance).write(folder);
+  }
+
+  /** The runs that got at least one answer. */
+  public Set<String> answeredRuns() throws IOException {
+    State state = state();
+    Set<String> runs = new HashSet<>();
+    state.manifest().segments().forEach(segment -> runs.addAll(segment.answeredRuns()));
+    for (Log log : state.logs()) {
+      try (AttemptReader attempts = log.open(folder, false)) {
+        Attempt attempt = attempts.next();
+        while (attempt != null && attempt.outcome() != Outcome.OK) {
+          attempt = attempts.next();
+        }
+        runs.addAll(attempt == null ? Set.of() : log.runs());
+      }
+    }
+    return runs;
+  }
+
+  /** Reads the whole journal, without its answers. */
+  public Precedents precedents(Settlement settlement, BudgetPeriod period, String model)
+      throws IOException {
+    State state = state();
+    Set<String> runs = Set.copyOf(state.manifest().runsOf(period));
+    List<Batch> batches = Batch.pack(state.sources(), TASK_BYTES);
+    int room = Precedents.MOST_FAILURES / Math.max(1, batches.size());
+    OutputFolder from = folder;
+    FileWork.Step<Batch, Precedents> read =
+        batch -> {
+          Precedents some = new Precedents();
+          try (AttemptReader attempts = batch.open(from, false)) {
+            attempts.forEach(
+                attempt -> {
+                  Origin origin = attempt.origin();
+                  if (settlement.counts(attempt) && origin.model().equals(model)) {
+                    if (some.failures().size() < room) {
+                      some.addFailure(attempt, settlement);
+                    }
+                    if (runs.contains(origin.runId())) {
+                      some.addOutput(attempt);
+                    }
+                  }
+                });
+          }
+          return some;
+        };
+    Precedents all = new Precedents();
+    FileWork.map(spark, batches, Batch.bytes(state.sources()), read).forEach(all::addAll);
+    return all;
   }
 
   /** Call it while no task is logging. With nothing to do, it only lists a few folders. */
@@ -147,7 +216,7 @@ public final class Journal {
           settling.union(
               FileWork.spread(spark, state.outstanding().stream().map(OpenBatch::name).toList())
                   .flatMap(name -> untilTaskEnds(OpenBatches.openNotes(from, name)))
-                  .filter(settlement::counts));
+                  .filter(settlement::countsAnywhere));
     }
     return settling.map(Attempt::request);
   }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param periods the budget periods that are still open
  */
 record Manifest(
-    @Nullable String lastRun, List<Segment> segments, List<String> absorbed, List<Period> periods) {
+    @Nullable String lastRun,
+    List<Segment> segments,
+    List<String> absorbed,
+    List<Period> periods,
+    Provenance provenance) {
   static final String PATH = "journal/manifest.json";
   static final int FORMAT = 1;
   static final String RESTORE =
@@ -37,7 +42,7 @@ record Manifest(
   record Period(BudgetPeriod name, List<String> runs) {}
 
   static Manifest read(OutputFolder folder) throws IOException {
-    Optional<byte[]> stored = folder.read(PATH);
+    Optional<byte[]> stored = folder.readReplaced(PATH);
     if (stored.isEmpty()) {
       if (folder.names("journal").stream().anyMatch(name -> !name.startsWith("."))) {
         throw new ConfigException(
@@ -45,7 +50,7 @@ record Manifest(
                     + " if it is, restore that file.")
                 .formatted(folder.location("journal")));
       }
-      return new Manifest(null, List.of(), List.of(), List.of());
+      return new Manifest(null, List.of(), List.of(), List.of(), Provenance.NONE);
     }
     try {
       JsonNode root = JSON.readTree(stored.get());
@@ -59,7 +64,8 @@ record Manifest(
           root.required("last_run").textValue(),
           root.required("segments").valueStream().map(Manifest::segment).toList(),
           texts(root.required("absorbed_logs")),
-          root.required("open_periods").valueStream().map(Manifest::period).toList());
+          root.required("open_periods").valueStream().map(Manifest::period).toList(),
+          Provenance.read(root));
     } catch (JsonProcessingException | IllegalArgumentException e) {
       throw new ConfigException(
           "%s is damaged, or not warmq's. %s".formatted(folder.location(PATH), RESTORE), e);
@@ -73,6 +79,7 @@ record Manifest(
       ObjectNode node = segmentNodes.addObject().put("id", segment.id());
       ObjectNode charged = node.put("bytes", segment.bytes()).putObject("charged_usd");
       segment.charged().forEach((run, usd) -> charged.put(run, usd.toPlainString()));
+      segment.answeredRuns().forEach(node.putArray("answered_runs")::add);
     }
     absorbed.forEach(root.putArray("absorbed_logs")::add);
     ArrayNode periodNodes = root.putArray("open_periods");
@@ -80,6 +87,7 @@ record Manifest(
       ObjectNode node = periodNodes.addObject().put("scope", period.name().scope());
       period.runs().forEach(node.put("key", period.name().key()).putArray("runs")::add);
     }
+    provenance.write(root);
     folder.write(PATH, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(root));
   }
 
@@ -97,7 +105,8 @@ record Manifest(
         runId,
         segments,
         absorbed,
-        Stream.concat(others, Stream.of(new Period(name, runs))).toList());
+        Stream.concat(others, Stream.of(new Period(name, runs))).toList(),
+        provenance);
   }
 
   /** Adds the run to each period that has one of the others. */
@@ -111,16 +120,26 @@ record Manifest(
     return joined;
   }
 
+  Manifest with(Provenance other) {
+    return new Manifest(lastRun, segments, absorbed, periods, other);
+  }
+
   Manifest without(BudgetPeriod name) {
     List<Period> others = periods.stream().filter(period -> !period.name().equals(name)).toList();
-    return new Manifest(lastRun, segments, absorbed, others);
+    return new Manifest(lastRun, segments, absorbed, others, provenance);
   }
 
   private static Segment segment(JsonNode node) {
     Map<String, BigDecimal> charged = new TreeMap<>();
     node.required("charged_usd")
         .forEachEntry((run, usd) -> charged.put(run, new BigDecimal(usd.asText())));
-    return new Segment(node.required("id").asText(), node.required("bytes").asLong(), charged);
+    // Where it is not stated, any run may have been answered.
+    JsonNode answered = node.path("answered_runs");
+    return new Segment(
+        node.required("id").asText(),
+        node.required("bytes").asLong(),
+        charged,
+        new TreeSet<>(answered.isArray() ? texts(answered) : charged.keySet()));
   }
 
   private static Period period(JsonNode node) {
@@ -129,7 +148,7 @@ record Manifest(
         texts(node.required("runs")));
   }
 
-  private static List<String> texts(JsonNode array) {
+  static List<String> texts(JsonNode array) {
     return array.valueStream().map(JsonNode::asText).toList();
   }
 }

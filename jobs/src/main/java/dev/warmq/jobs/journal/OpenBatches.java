@@ -40,7 +40,7 @@ public final class OpenBatches implements BatchLog {
     for (String name : folder.names(FOLDER)) {
       if (NAME.matcher(name).matches()) {
         folder
-            .read(path(name) + STATE)
+            .readReplaced(path(name) + STATE)
             .ifPresent(stored -> batches.add(parse(folder, name, stored)));
       }
     }
@@ -50,7 +50,7 @@ public final class OpenBatches implements BatchLog {
   /** Deletes the notes that a kill left without a state. */
   static void sweep(OutputFolder folder) throws IOException {
     for (String name : folder.names(FOLDER)) {
-      if (NAME.matcher(name).matches() && !folder.exists(path(name) + STATE)) {
+      if (NAME.matcher(name).matches() && folder.readReplaced(path(name) + STATE).isEmpty()) {
         folder.delete(path(name));
       }
     }
@@ -104,7 +104,7 @@ public final class OpenBatches implements BatchLog {
 
   @Override
   public void remove(OpenBatch batch) throws IOException {
-    folder.delete(path(batch.name()) + STATE);
+    folder.deleteReplaced(path(batch.name()) + STATE);
     folder.delete(path(batch.name()));
   }
 

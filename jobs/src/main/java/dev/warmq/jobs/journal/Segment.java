@@ -11,8 +11,11 @@ import java.util.Set;
  *
  * @param id never used for other content
  * @param charged for each run that it holds attempts of, what they count against a budget, in USD
+ * @param answeredRuns those of the runs that have an answer in it
  */
-public record Segment(String id, long bytes, Map<String, BigDecimal> charged) implements Source {
+public record Segment(
+    String id, long bytes, Map<String, BigDecimal> charged, Set<String> answeredRuns)
+    implements Source {
   static final String FOLDER = "journal/segments";
   static final String SUFFIX = ".parquet";
 

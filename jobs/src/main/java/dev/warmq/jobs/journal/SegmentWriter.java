@@ -1,13 +1,16 @@
 package dev.warmq.jobs.journal;
 
 import dev.warmq.client.call.Attempt;
+import dev.warmq.client.call.Outcome;
 import dev.warmq.jobs.storage.OutputFolder;
 import dev.warmq.jobs.storage.ParquetFiles;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.io.api.RecordConsumer;
@@ -33,15 +36,19 @@ final class SegmentWriter {
       while (next != null) {
         String id = UUID.randomUUID().toString();
         Map<String, BigDecimal> charged = new TreeMap<>();
+        Set<String> answered = new TreeSet<>();
         try (ParquetWriter<Attempt> out =
             ParquetFiles.create(folder, Segment.path(id), SCHEMA, SegmentWriter::writeFields)) {
           for (long rows = 1; next != null && !isFull(out, rows); rows++) {
             out.write(next);
             charged.merge(next.origin().runId(), next.charged(), BigDecimal::add);
+            if (next.outcome() == Outcome.OK) {
+              answered.add(next.origin().runId());
+            }
             next = attempts.next();
           }
         }
-        segments.add(new Segment(id, folder.size(Segment.path(id)), charged));
+        segments.add(new Segment(id, folder.size(Segment.path(id)), charged, answered));
       }
     }
     return segments;

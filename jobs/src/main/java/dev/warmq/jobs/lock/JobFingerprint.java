@@ -3,6 +3,7 @@ package dev.warmq.jobs.lock;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.request.Region;
 import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.job.Template;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,10 @@ public final class JobFingerprint {
     for (Region region : Region.values()) {
       put(settings, "prompt." + region.key(), Outline.parts(job.prompt(), region));
     }
-    put(settings, "input.tasks", job.input().tasks().values().stream().sorted().toList());
+    put(
+        settings,
+        "input.tasks",
+        job.input().tasks().values().stream().map(Template::toString).sorted().toList());
     return settings;
   }
 

@@ -17,6 +17,7 @@ final class RequestHistory {
           .thenComparing(Attempt::id);
 
   private final Settlement settlement;
+  private final Comparator<Attempt> preferred;
   private @Nullable Attempt firstAnswer;
   private @Nullable Attempt lastFinal;
   private @Nullable Attempt lastExhausted;
@@ -24,13 +25,16 @@ final class RequestHistory {
 
   RequestHistory(Settlement settlement) {
     this.settlement = settlement;
+    this.preferred =
+        Comparator.comparing((Attempt attempt) -> !settlement.isOwn(attempt.origin().provider()))
+            .thenComparing(BY_TIME);
   }
 
   void add(Attempt attempt) {
     last = later(last, attempt);
     Failure failure = attempt.failure();
     if (attempt.outcome() == Outcome.OK) {
-      if (firstAnswer == null || BY_TIME.compare(attempt, firstAnswer) < 0) {
+      if (firstAnswer == null || preferred.compare(attempt, firstAnswer) < 0) {
         firstAnswer = attempt;
       }
     } else if (settlement.failedForGood(attempt)) {
@@ -40,9 +44,13 @@ final class RequestHistory {
     }
   }
 
-  ResultRow result(PlannedRow row, boolean repeat) {
+  boolean isAnswer(String attemptId) {
+    return firstAnswer != null && firstAnswer.id().equals(attemptId);
+  }
+
+  ResultRow result(PlannedRow row, boolean repeat, boolean inHistory) {
     if (firstAnswer != null) {
-      return new ResultRow(row, Status.OK, firstAnswer, repeat);
+      return new ResultRow(row, Status.OK, firstAnswer, repeat, inHistory);
     }
     // Running out of attempts stands only until a later run takes the request up again.
     boolean exhausted =
@@ -52,8 +60,8 @@ final class RequestHistory {
     Attempt failed =
         lastExhausted != null && exhausted ? later(lastFinal, lastExhausted) : lastFinal;
     return failed == null
-        ? new ResultRow(row, Status.PENDING, last, repeat)
-        : new ResultRow(row, Status.FAILED, failed, repeat);
+        ? new ResultRow(row, Status.PENDING, last, repeat, false)
+        : new ResultRow(row, Status.FAILED, failed, repeat, false);
   }
 
   private static Attempt later(@Nullable Attempt known, Attempt attempt) {

@@ -13,19 +13,14 @@ import dev.warmq.client.provider.Usage;
 import dev.warmq.jobs.output.ResultRow.Status;
 import java.io.Serializable;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -63,21 +58,7 @@ record ResultColumns(RowLayout layout, @Nullable Shape data) implements Serializ
             .add("cache_write_tokens", LongType)
             .add("output_tokens", LongType)
             .add("cost_usd", DataTypes.createDecimalType(Usd.PRECISION, Usd.SCALE));
-    Set<String> reserved = Set.of(own.fieldNames());
-    Set<String> taken = new HashSet<>(reserved);
-    Arrays.stream(layout.carried().fieldNames()).map(ResultColumns::lower).forEach(taken::add);
-    List<StructField> fields = new ArrayList<>();
-    for (StructField field : layout.carried().fields()) {
-      String name = field.name();
-      if (reserved.contains(lower(name))) {
-        do {
-          name = "input_" + name;
-        } while (!taken.add(lower(name)));
-      }
-      fields.add(DataTypes.createStructField(name, field.dataType().asNullable(), true));
-    }
-    fields.addAll(List.of(own.fields()));
-    return DataTypes.createStructType(fields);
+    return layout.followedBy(own);
   }
 
   /** Adds to {@code misfits} the parts of the answer that {@code data} cannot hold. */
@@ -91,7 +72,7 @@ record ResultColumns(RowLayout layout, @Nullable Shape data) implements Serializ
       cost = BigDecimal.ZERO;
     }
     @Nullable Object[] own = {
-      text(lower(row.status().name())),
+      text(row.status().name().toLowerCase(Locale.ROOT)),
       text(row.text()),
       typed,
       text(error(row, misfits)),
@@ -129,11 +110,7 @@ record ResultColumns(RowLayout layout, @Nullable Shape data) implements Serializ
             .formatted(String.join(", ", new LinkedHashSet<>(misfits)));
   }
 
-  private static @Nullable UTF8String text(@Nullable Object value) {
+  static @Nullable UTF8String text(@Nullable Object value) {
     return value == null ? null : UTF8String.fromString(value.toString());
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

@@ -19,13 +19,17 @@ import scala.Tuple2;
 
 /**
  * Joins rows to attempts in one shuffle, whose keys are a hash and a kind. A request's attempts
- * arrive just before its rows. Only the row with the least id so far is held back, so a million
- * equal rows need no more memory than two.
+ * arrive just before its rows, and what the history has of a row just before that row. Only the row
+ * with the least id so far is held back, so a million equal rows need no more memory than two.
  */
 final class ResultJoin implements Iterators.Source<ResultRow> {
   private static final byte ATTEMPT = 0;
   private static final byte ROW = 1;
   private static final byte UNRENDERED = 2;
+  // The last byte of a row's key, after the hash of its id.
+  private static final byte PUBLISHED = 0;
+  private static final byte PRESENT = 1;
+
   private static final int KEY_BYTES = Hash.BYTES + 1;
 
   private final Iterator<Tuple2<byte[], byte[]>> sorted;
@@ -34,7 +38,9 @@ final class ResultJoin implements Iterators.Source<ResultRow> {
   private @Nullable Tuple2<byte[], byte[]> unread;
   private @Nullable Hash request;
   private RequestHistory history;
+  private @Nullable Hash rowInHistory;
   private @Nullable PlannedRow least;
+  private boolean leastInHistory;
 
   private ResultJoin(
       Iterator<Tuple2<byte[], byte[]>> sorted, RowLayout layout, Settlement settlement) {
@@ -47,32 +53,46 @@ final class ResultJoin implements Iterators.Source<ResultRow> {
   static JavaRDD<ResultRow> of(
       JavaRDD<PlannedRow> rows,
       JavaRDD<Attempt> attempts,
+      JavaRDD<History.Key> published,
       RowLayout layout,
       Settlement settlement,
       int partitions) {
+    boolean anyPublished = published.getNumPartitions() > 0;
     JavaPairRDD<byte[], byte[]> both =
         attempts
             .filter(settlement::counts)
             .mapToPair(ResultJoin::keyedAttempt)
-            .union(rows.mapToPair(ResultJoin::keyedRow));
+            .union(published.mapToPair(ResultJoin::keyedPublished))
+            .union(
+                rows.mapToPair(
+                    row -> keyedRow(row, anyPublished ? layout.hash(row.carried()) : Hash.ROOT)));
     return SortedShuffle.byLeadingHash(both, partitions)
         .mapPartitions(sorted -> Iterators.generate(new ResultJoin(sorted, layout, settlement)));
   }
 
   private static Tuple2<byte[], byte[]> keyedAttempt(Attempt attempt) {
-    return new Tuple2<>(key(attempt.request(), ATTEMPT, ""), AttemptBytes.encode(attempt));
+    return new Tuple2<>(key(attempt.request(), ATTEMPT, new byte[0]), AttemptBytes.encode(attempt));
   }
 
-  private static Tuple2<byte[], byte[]> keyedRow(PlannedRow row) {
+  private static Tuple2<byte[], byte[]> keyedPublished(History.Key published) {
+    return new Tuple2<>(
+        rowKey(published.request(), published.row(), PUBLISHED),
+        published.attemptId().getBytes(UTF_8));
+  }
+
+  private static Tuple2<byte[], byte[]> keyedRow(PlannedRow row, Hash id) {
     byte[] key =
         row.request() == null
-            ? key(Hash.of(row.carried()), UNRENDERED, String.valueOf(row.error()))
-            : key(row.request(), ROW, "");
+            ? key(Hash.of(row.carried()), UNRENDERED, String.valueOf(row.error()).getBytes(UTF_8))
+            : rowKey(row.request(), id, PRESENT);
     return new Tuple2<>(key, row.carried());
   }
 
-  private static byte[] key(Hash hash, byte kind, String error) {
-    byte[] tail = error.getBytes(UTF_8);
+  private static byte[] rowKey(Hash request, Hash id, byte last) {
+    return key(request, ROW, id.write(ByteBuffer.allocate(Hash.BYTES + 1)).put(last).array());
+  }
+
+  private static byte[] key(Hash hash, byte kind, byte[] tail) {
     return hash.write(ByteBuffer.allocate(KEY_BYTES + tail.length)).put(kind).put(tail).array();
   }
 
@@ -89,6 +109,7 @@ final class ResultJoin implements Iterators.Source<ResultRow> {
         unread = pair;
         next = release();
         request = hash;
+        rowInHistory = null;
         history = new RequestHistory(settlement);
       }
     }
@@ -102,20 +123,27 @@ final class ResultJoin implements Iterators.Source<ResultRow> {
     } else if (key[Hash.BYTES] == UNRENDERED) {
       String error = new String(key, KEY_BYTES, key.length - KEY_BYTES, UTF_8);
       return new ResultRow(
-          new PlannedRow(value, null, error), ResultRow.Status.FAILED, null, false);
+          new PlannedRow(value, null, error), ResultRow.Status.FAILED, null, false, false);
+    }
+    Hash id = Hash.read(ByteBuffer.wrap(key, KEY_BYTES, Hash.BYTES));
+    if (key[key.length - 1] == PUBLISHED) {
+      rowInHistory = history.isAnswer(new String(value, UTF_8)) ? id : rowInHistory;
+      return null;
     }
     PlannedRow row = new PlannedRow(value, hash, null);
-    PlannedRow repeat = row;
-    if (least == null || byKey.compare(value, least.carried()) < 0) {
-      repeat = least;
-      least = row;
+    boolean inHistory = id.equals(rowInHistory);
+    if (least != null && byKey.compare(value, least.carried()) >= 0) {
+      return history.result(row, true, inHistory);
     }
-    return repeat == null ? null : history.result(repeat, true);
+    ResultRow repeat = least == null ? null : history.result(least, true, leastInHistory);
+    least = row;
+    leastInHistory = inHistory;
+    return repeat;
   }
 
   private @Nullable ResultRow release() {
     PlannedRow row = least;
     least = null;
-    return row == null ? null : history.result(row, false);
+    return row == null ? null : history.result(row, false, leastInHistory);
   }
 }

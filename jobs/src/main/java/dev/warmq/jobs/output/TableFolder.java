@@ -115,6 +115,19 @@ final class TableFolder {
     repair(lock);
   }
 
+  /** Adds files one by one, for a table that is right with any of them. The first come at once. */
+  void append(RunLock lock, List<Draft> drafts) throws IOException {
+    if (files().isEmpty()) {
+      publish(lock, drafts, List.of());
+      return;
+    }
+    for (Draft draft : drafts) {
+      lock.requireHeld();
+      folder.move(draft.path(), table + "/" + draft.name());
+    }
+    folder.delete(scratch);
+  }
+
   private void swapFolders(Set<String> wanted) throws IOException {
     if (!folder.exists(next)) {
       return;

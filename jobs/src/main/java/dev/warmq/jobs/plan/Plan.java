@@ -1,14 +1,17 @@
 package dev.warmq.jobs.plan;
 
 import dev.warmq.client.config.ConfigException;
+import dev.warmq.client.request.Hash;
 import dev.warmq.jobs.render.Renderer;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /** What a job has to buy, and in which order. Its RDDs are for use until it is closed. */
 public final class Plan implements AutoCloseable {
@@ -59,6 +62,19 @@ public final class Plan implements AutoCloseable {
   /** Every row of the input, sampled or not, in the input's order. */
   public JavaRDD<PlannedRow> rows() {
     return scan.skeletons().map(Skeleton::toRow);
+  }
+
+  /** The rows of the sample, or all of them if there is none. */
+  public JavaRDD<PlannedRow> sampledRows() {
+    if (sample == null) {
+      return rows();
+    }
+    JavaRDD<Tuple2<Hash, byte[]>> rendered =
+        rows()
+            .filter(row -> row.request() != null)
+            .map(row -> new Tuple2<>(Objects.requireNonNull(row.request()), row.carried()));
+    return SemiJoin.keep(rendered, sample.requests())
+        .map(kept -> new PlannedRow(kept._2(), kept._1(), null));
   }
 
   /**

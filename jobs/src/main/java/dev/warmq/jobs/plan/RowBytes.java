@@ -6,14 +6,14 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
 
 /** Turns the leading columns of rows into the bytes of an {@link UnsafeRow}, and back. */
-final class RowBytes {
+public final class RowBytes {
   private final UnsafeProjection projection;
 
-  RowBytes(StructType leadingColumns) {
+  public RowBytes(StructType leadingColumns) {
     this.projection = UnsafeProjection.create(leadingColumns);
   }
 
-  byte[] of(InternalRow row) {
+  public byte[] of(InternalRow row) {
     // Without the copy, getBytes returns the projection's own buffer whenever the row fills it.
     return projection.apply(row).copy().getBytes();
   }

@@ -1,14 +1,10 @@
-package dev.warmq.jobs.compare;
+package dev.warmq.jobs.plan;
 
-import dev.warmq.client.call.Attempt;
 import dev.warmq.client.request.Hash;
-import dev.warmq.jobs.journal.AttemptBytes;
-import dev.warmq.jobs.plan.PlannedRow;
 import dev.warmq.jobs.shuffle.SortedShuffle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.Objects;
 import java.util.Spliterators;
 import java.util.stream.StreamSupport;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -16,34 +12,22 @@ import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /** Keeps what belongs to certain requests, in one shuffle and constant memory. */
-final class Among {
+public final class SemiJoin {
   private static final byte WANTED = 0;
   private static final byte CANDIDATE = 1;
 
-  private Among() {}
+  private SemiJoin() {}
 
-  static JavaRDD<PlannedRow> rows(JavaRDD<PlannedRow> rows, JavaRDD<Hash> requests) {
-    JavaPairRDD<byte[], byte[]> keyed =
-        rows.filter(row -> row.request() != null)
-            .mapToPair(
-                row -> pair(Objects.requireNonNull(row.request()), CANDIDATE, row.carried()));
-    return keep(keyed, requests)
-        .map(kept -> new PlannedRow(kept._2(), Hash.read(ByteBuffer.wrap(kept._1())), null));
-  }
-
-  static JavaRDD<Attempt> attempts(JavaRDD<Attempt> attempts, JavaRDD<Hash> requests) {
-    JavaPairRDD<byte[], byte[]> keyed =
-        attempts.mapToPair(
-            attempt -> pair(attempt.request(), CANDIDATE, AttemptBytes.encode(attempt)));
-    return keep(keyed, requests).map(kept -> AttemptBytes.decode(kept._2()));
-  }
-
-  private static JavaRDD<Tuple2<byte[], byte[]>> keep(
-      JavaPairRDD<byte[], byte[]> candidates, JavaRDD<Hash> requests) {
+  /** The candidates, each a value under its request, whose request is one of these. */
+  public static JavaRDD<Tuple2<Hash, byte[]>> keep(
+      JavaRDD<Tuple2<Hash, byte[]>> candidates, JavaRDD<Hash> requests) {
     JavaPairRDD<byte[], byte[]> both =
-        candidates.union(requests.mapToPair(request -> pair(request, WANTED, new byte[0])));
+        candidates
+            .mapToPair(candidate -> pair(candidate._1(), CANDIDATE, candidate._2()))
+            .union(requests.mapToPair(request -> pair(request, WANTED, new byte[0])));
     return SortedShuffle.byLeadingHash(both, Math.max(1, candidates.getNumPartitions()))
-        .mapPartitions(Among::afterTheirMarks);
+        .mapPartitions(SemiJoin::afterTheirMarks)
+        .map(kept -> new Tuple2<>(Hash.read(ByteBuffer.wrap(kept._1())), kept._2()));
   }
 
   private static Iterator<Tuple2<byte[], byte[]>> afterTheirMarks(

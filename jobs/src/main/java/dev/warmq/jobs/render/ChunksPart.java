@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.request.Region;
 import dev.warmq.client.request.Role;
@@ -47,6 +48,7 @@ final class ChunksPart implements Part {
 
   private final ListColumn chunks;
   private final int top;
+  private final boolean needsScores;
   private final Comparator<Chunk> order;
   private final Comparator<Chunk> bestFirst;
   private final Slot text;
@@ -66,6 +68,8 @@ final class ChunksPart implements Part {
                   + "order: retrieved to keep the first chunks.")
               .formatted(chunks.name()));
     }
+    // A typed column has been checked as a whole, and JSON can only be checked row by row.
+    needsScores = chunks.json() != null && spec.order() != Order.RETRIEVED;
     top = limit == null ? Integer.MAX_VALUE : limit;
     order = spec.order() == Order.RETRIEVED ? comparingInt(Chunk::position) : CANONICAL;
     bestFirst = comparingDouble(Chunk::score).reversed().thenComparing(order);
@@ -99,6 +103,12 @@ final class ChunksPart implements Part {
         });
     List<Chunk> kept = new ArrayList<>(distinct.values());
     if (kept.size() > top) {
+      if (needsScores
+          && kept.stream().allMatch(chunk -> chunk.score() == Double.NEGATIVE_INFINITY)) {
+        throw new BadRow(
+            "Column '%s' has no numeric score, which prompt.chunks.top needs"
+                .formatted(chunks.name()));
+      }
       kept.sort(bestFirst);
       kept = kept.subList(0, top);
     }
@@ -133,7 +143,12 @@ final class ChunksPart implements Part {
     int at = chunks.indexOf(field);
     Values values =
         new Values(field, chunks.element().fields()[at].dataType(), false, Memo.small());
-    return chunk -> values.json(chunk, at).asDouble(Double.NEGATIVE_INFINITY);
+    return chunk -> {
+      JsonNode value = values.json(chunk, at);
+      // In JSON, an id such as "10" is text. An infinite double is spelled as text too.
+      boolean isText = value.isTextual() && !value.textValue().endsWith("Infinity");
+      return isText ? Double.NEGATIVE_INFINITY : value.asDouble(Double.NEGATIVE_INFINITY);
+    };
   }
 
   private boolean isNumber(String field) {
@@ -142,6 +157,6 @@ final class ChunksPart implements Part {
       return false;
     }
     DataType type = chunks.element().fields()[at].dataType();
-    return type instanceof NumericType || type instanceof NullType;
+    return type instanceof NumericType || type instanceof NullType || type.equals(JsonValue.TYPE);
   }
 }

@@ -2,6 +2,7 @@ package dev.warmq.jobs.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -25,5 +26,13 @@ public final class ColumnJson {
     } catch (BadRow unreadable) {
       return NullNode.getInstance();
     }
+  }
+
+  /** Structs of one column all have the same fields, so a value's absent ones arrive as nulls. */
+  public static void dropNulls(JsonNode value) {
+    if (value instanceof ObjectNode object) {
+      object.removeNulls();
+    }
+    value.forEach(ColumnJson::dropNulls);
   }
 }

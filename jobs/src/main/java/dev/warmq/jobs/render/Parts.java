@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
@@ -101,7 +102,9 @@ final class Parts {
   private void history() {
     String column = prompt.historyColumn();
     ListColumn turns =
-        column == null ? null : ListColumn.find(schema, "prompt.history", column, "role, content");
+        column == null
+            ? null
+            : ListColumn.find(schema, "prompt.history", column, List.of("role", "content"));
     if (turns != null) {
       steps.add(new Step(new HistoryPart(turns, prompt.normalize()), false));
     }
@@ -112,8 +115,13 @@ final class Parts {
     if (spec == null) {
       return;
     }
-    ListColumn chunks =
-        ListColumn.find(schema, "prompt.chunks", spec.column(), "source_id, chunk_id, score, text");
+    List<String> fields =
+        Stream.concat(
+                Stream.of("source_id", "chunk_id", "score", "text"),
+                spec.template().columns().stream())
+            .distinct()
+            .toList();
+    ListColumn chunks = ListColumn.find(schema, "prompt.chunks", spec.column(), fields);
     if (chunks != null) {
       steps.add(new Step(new ChunksPart(chunks, spec), spec.order() == Order.SHARED));
     }

@@ -16,8 +16,11 @@ public interface Slot {
   /** What a job's template or field means by this name. */
   static Slot named(Input input, StructType schema, String name, boolean normalize) {
     return input.isTask(name)
-        ? new Questions(input.tasks(), schema.fieldIndex(Input.TASK))
-        : of(schema, schema.fieldIndex(name), name, normalize, Memo.small());
+        ? new Questions(
+            input.tasks(),
+            schema.fieldIndex(Input.TASK),
+            column -> named(input, schema, column, normalize))
+        : of(schema, JsonValue.indexIn(schema, name), name, normalize, Memo.small());
   }
 
   /**

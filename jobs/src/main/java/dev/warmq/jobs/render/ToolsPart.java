@@ -35,9 +35,12 @@ final class ToolsPart implements Part {
 
   ToolsPart(StructType schema, String column, List<Tool> fixed) {
     this.column = column;
-    this.index = schema.fieldIndex(column);
+    this.index = JsonValue.indexIn(schema, column);
     DataType type = schema.fields()[index].dataType();
-    if (!(Values.isText(type) || type instanceof ArrayType || type instanceof NullType)) {
+    if (!(Values.isText(type)
+        || type instanceof ArrayType
+        || type instanceof NullType
+        || type.equals(JsonValue.TYPE))) {
       throw new ConfigException(
           "prompt.tools needs a list of tools or its JSON text, but column '%s' holds %s."
               .formatted(column, type.simpleString()));
@@ -55,7 +58,7 @@ final class ToolsPart implements Part {
   }
 
   private List<Segment> segments(JsonNode value) {
-    dropNulls(value);
+    ColumnJson.dropNulls(value);
     JsonNode list = parsed(value);
     if (!list.isArray() && !list.isNull()) {
       throw new BadRow("Column '%s' is not a list of tools".formatted(column));
@@ -98,13 +101,5 @@ final class ToolsPart implements Part {
     } catch (JsonProcessingException e) {
       throw new BadRow("Column '%s' is not valid JSON".formatted(column));
     }
-  }
-
-  /** Structs of one column all have the same fields, so a tool's absent ones arrive as nulls. */
-  private static void dropNulls(JsonNode value) {
-    if (value instanceof ObjectNode object) {
-      object.removeNulls();
-    }
-    value.forEach(ToolsPart::dropNulls);
   }
 }

@@ -2,9 +2,12 @@ package dev.warmq.jobs.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -16,6 +19,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.warmq.client.config.ConfigException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -64,9 +68,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Values {
   private static final JsonMapper SORTED_JSON =
-      JsonMapper.builder()
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength(Integer.MAX_VALUE)
+                          .maxNumberLength(Integer.MAX_VALUE)
+                          .build())
+                  .build())
           .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
   private static final char REPLACEMENT = 0xFFFD;
 
@@ -76,6 +89,7 @@ final class Values {
 
   private final String column;
   private final DataType type;
+  private final boolean isJson;
   private final boolean normalize;
   private final Reader reader;
   private final Memo<byte[]> recentTexts;
@@ -83,6 +97,7 @@ final class Values {
   Values(String column, DataType type, boolean normalize, Memo<byte[]> recentTexts) {
     this.column = column;
     this.type = type;
+    this.isJson = type.equals(JsonValue.TYPE);
     this.normalize = normalize;
     this.reader = reader(type);
     this.recentTexts = recentTexts;
@@ -94,6 +109,12 @@ final class Values {
 
   /** The value as valid UTF-8; null for a null or NaN. */
   byte @Nullable [] text(SpecializedGetters from, int index) {
+    if (isJson && !from.isNullAt(index)) {
+      InternalRow value = from.getStruct(index, JsonValue.TYPE.size());
+      if (!value.isNullAt(JsonValue.STRING)) {
+        return checkedText(value.getUTF8String(JsonValue.STRING).getBytes());
+      }
+    }
     if (!isText(type)) {
       JsonNode value = json(from, index);
       return value.isNull() ? null : spell(value).getBytes(UTF_8);
@@ -101,7 +122,10 @@ final class Values {
     if (from.isNullAt(index)) {
       return null;
     }
-    byte[] stored = bytes(type, from, index);
+    return checkedText(bytes(type, from, index));
+  }
+
+  private byte[] checkedText(byte[] stored) {
     PromptLimits.checkValue(column, stored.length);
     return recentTexts.get(stored, this::checked);
   }
@@ -143,7 +167,7 @@ final class Values {
     return of instanceof BinaryType ? from.getBinary(index) : from.getUTF8String(index).getBytes();
   }
 
-  private static String spell(JsonNode value) {
+  static String spell(JsonNode value) {
     try {
       return value.isTextual() ? value.textValue() : SORTED_JSON.writeValueAsString(value);
     } catch (JsonProcessingException e) {
@@ -159,6 +183,8 @@ final class Values {
   private Reader presentReader(DataType of) {
     if (isText(of)) {
       return (from, i) -> TextNode.valueOf(decode(bytes(of, from, i)));
+    } else if (of.equals(JsonValue.TYPE)) {
+      return (from, i) -> parsed(from.getStruct(i, JsonValue.TYPE.size()));
     } else if (of instanceof NullType) {
       return (from, i) -> NullNode.getInstance();
     } else if (of instanceof BooleanType) {
@@ -200,6 +226,31 @@ final class Values {
     throw new ConfigException(
         "Column '%s' holds the type %s, which a prompt cannot insert. Cast it to text."
             .formatted(column, of.simpleString()));
+  }
+
+  private JsonNode parsed(InternalRow value) {
+    if (value.isNullAt(JsonValue.JSON)) {
+      return TextNode.valueOf(decode(value.getUTF8String(JsonValue.STRING).getBytes()));
+    }
+    byte[] json = value.getUTF8String(JsonValue.JSON).getBytes();
+    PromptLimits.checkValue(column, json.length);
+    try {
+      JsonNode tree = SORTED_JSON.readTree(json);
+      return normalize ? withTextsNormalized(tree) : tree;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static JsonNode withTextsNormalized(JsonNode value) {
+    if (value instanceof ObjectNode object) {
+      object.properties().forEach(field -> field.setValue(withTextsNormalized(field.getValue())));
+    } else if (value instanceof ArrayNode list) {
+      for (int i = 0; i < list.size(); i++) {
+        list.set(i, withTextsNormalized(list.get(i)));
+      }
+    }
+    return value.isTextual() ? TextNode.valueOf(normalized(value.textValue())) : value;
   }
 
   private Reader listReader(ArrayType of) {
@@ -246,7 +297,7 @@ final class Values {
     };
   }
 
-  private static JsonNode number(String digits) {
+  static JsonNode number(String digits) {
     if (digits.equals("NaN")) {
       return NullNode.getInstance();
     } else if (digits.endsWith("Infinity")) {

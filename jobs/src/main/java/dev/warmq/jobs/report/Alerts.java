@@ -7,6 +7,7 @@ import static dev.warmq.jobs.report.Figures.usd;
 import dev.warmq.jobs.job.AlertRules;
 import dev.warmq.jobs.job.AlertRules.Action;
 import dev.warmq.jobs.job.AlertRules.Kind;
+import dev.warmq.jobs.lock.JobFingerprint;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -99,20 +100,8 @@ final class Alerts {
 
   /** The likely reason, where there is one. */
   private String changes(Summary previous) {
-    List<String> changed = new ArrayList<>();
-    if (!run.model().equals(previous.model())) {
-      changed.add("the model");
-    }
-    if (!run.promptVersion().equals(previous.promptVersion())) {
-      changed.add("the prompt's version");
-    }
-    run.regionHashes()
-        .forEach(
-            (region, hash) -> {
-              if (!hash.equals(previous.regionHashes().get(region))) {
-                changed.add("prompt." + region);
-              }
-            });
+    List<String> changed = JobFingerprint.changes(previous.regionHashes(), run.regionHashes());
+
     return changed.isEmpty() ? "" : " Changed since: " + String.join(", ", changed) + ".";
   }
 

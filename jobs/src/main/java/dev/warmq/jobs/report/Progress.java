@@ -54,7 +54,7 @@ final class Progress implements AutoCloseable {
           "Sent %s of %s, %s%s"
               .formatted(
                   Figures.count(done),
-                  Figures.count(total, "row"),
+                  Figures.count(total, "request"),
                   state.spend(),
                   timeLeft(done, elapsed)));
     }
@@ -84,7 +84,7 @@ final class Progress implements AutoCloseable {
 
   private ProgressBar newBar(long done, Duration elapsed) {
     return new ProgressBarBuilder()
-        .setTaskName("Rows")
+        .setTaskName("Requests")
         .setInitialMax(total)
         .startsFrom(done, elapsed)
         .setStyle(ProgressBarStyle.ASCII)

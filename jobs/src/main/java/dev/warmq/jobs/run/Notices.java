@@ -2,10 +2,12 @@ package dev.warmq.jobs.run;
 
 import dev.warmq.client.batch.OpenBatch;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.send.CostBound;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.lock.JobFingerprint;
 import dev.warmq.jobs.plan.PlanStats;
+import dev.warmq.jobs.plan.SizeHistogram;
 import dev.warmq.jobs.report.Figures;
 import dev.warmq.jobs.report.Forecast;
 import dev.warmq.jobs.report.Summary;
@@ -44,6 +46,37 @@ public final class Notices {
                 String.join(" and ", changes),
                 Figures.count(again, "answered row"),
                 Figures.usd(forecast.costUsd().doubleValue() * again / stats.toSend())));
+  }
+
+  /** Says so if what is left of the budget will not buy all that is to be sent. */
+  public static Optional<String> budgetTooSmall(
+      Job job, PlanStats stats, Forecast forecast, BigDecimal spent) {
+    BigDecimal budget = job.budgetUsd();
+    if (budget == null || stats.toSend() == 0) {
+      return Optional.empty();
+    }
+    BigDecimal left = budget.subtract(spent).max(BigDecimal.ZERO);
+    CostBound bound = new CostBound(job.provider(), job.prompt().maxOutputTokens());
+    long usualBytes = stats.tree().bytes() / stats.toSend();
+    long mostBytes = stats.regions().values().stream().mapToLong(SizeHistogram::max).sum();
+    // The last call must fit at its worst, beside what the others cost.
+    double others = forecast.costUsd().doubleValue() * (stats.toSend() - 1) / stats.toSend();
+    double needed =
+        Math.max(
+            others + bound.ofProse(usualBytes).doubleValue(),
+            bound.ofProse(Math.min(mostBytes, stats.tree().bytes())).doubleValue());
+    if (needed <= left.doubleValue()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        ("budget_usd %s is too small: the bill is about %s, and with each call reserved at its"
+                + " worst, a run needs about %s. It would leave rows pending.")
+            .formatted(
+                spent.signum() == 0
+                    ? "of " + Figures.usd(budget)
+                    : "has " + Figures.usd(left) + " left, which",
+                Figures.usd(forecast.costUsd()),
+                Figures.usd(needed)));
   }
 
   /** Says what is bought but not collected, which is in no bill yet and in no plan any more. */

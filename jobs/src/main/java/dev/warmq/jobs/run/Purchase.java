@@ -3,33 +3,36 @@ package dev.warmq.jobs.run;
 import dev.warmq.client.batch.BatchContext;
 import dev.warmq.client.batch.BatchDispatcher;
 import dev.warmq.client.call.Attempt;
-import dev.warmq.client.call.Cause;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.config.ConfigException;
 import dev.warmq.client.dialect.Dialects;
 import dev.warmq.client.limit.Budget;
 import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
 import dev.warmq.client.provider.Tier;
 import dev.warmq.jobs.dispatch.Dispatch;
 import dev.warmq.jobs.dispatch.DriverQueue;
 import dev.warmq.jobs.job.Job;
+import dev.warmq.jobs.journal.BudgetPeriod;
+import dev.warmq.jobs.journal.Journal;
+import dev.warmq.jobs.journal.Precedents;
 import dev.warmq.jobs.journal.RunJournal;
+import dev.warmq.jobs.journal.Settlement;
 import dev.warmq.jobs.plan.Plan;
 import dev.warmq.jobs.plan.Queue;
-import dev.warmq.jobs.report.Summary;
+import dev.warmq.jobs.plan.TreeStats;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
 /** The step of a run that spends money: one plan's requests, bought from one provider. */
 public record Purchase(
-    Job job, ApiKey key, Queue queue, boolean retryingFailures, long knownRejections) {
+    Job job, ApiKey key, Queue queue, StopThresholds thresholds, long largestOutput) {
 
   /** Throws {@code ConfigException} if the key is not where the provider file says. */
   public static ApiKey key(SparkContext spark, Provider provider) {
@@ -51,29 +54,25 @@ public record Purchase(
 
   /** Does all that can fail before the first call. */
   public static Purchase prepare(
-      SparkContext spark, Job job, ApiKey key, Plan plan, boolean retryingFailures) {
+      Journal journal, Job job, ApiKey key, Plan plan, Settlement settlement, BudgetPeriod period)
+      throws IOException {
+    TreeStats tree = plan.stats().tree();
     Queue queue =
         plan.queue(
             job.provider().tier() == Tier.BATCH
-                ? DriverQueue.partitions(plan.stats().tree())
-                : Dispatch.partitions(spark, job.provider(), plan.stats().toSend()));
-    return new Purchase(job, key, queue, retryingFailures, 0);
-  }
-
-  /** Rows that the last run saw rejected are sent again, which must not pass for a broken job. */
-  Purchase after(List<Summary> earlier) {
-    long rejected =
-        earlier.stream()
-            .skip(Math.max(0, earlier.size() - 1))
-            .flatMap(last -> last.failures().stream())
-            .filter(failures -> failures.cause().equalsIgnoreCase(Cause.REJECTED.name()))
-            .mapToLong(Summary.Failures::rows)
-            .sum();
-    return afterRejections(rejected);
-  }
-
-  public Purchase afterRejections(long rows) {
-    return new Purchase(job, key, queue, retryingFailures, rows);
+                ? DriverQueue.partitions(tree)
+                : Dispatch.partitions(journal.spark().sc(), job.provider(), tree.requests()));
+    Precedents precedents =
+        tree.requests() == 0
+            ? new Precedents()
+            : journal.precedents(settlement, period, job.provider().model());
+    StopThresholds thresholds =
+        new StopThresholds(
+            StopThresholds.USUAL_OUTAGE,
+            job.maxFailedShare(),
+            2 * tree.largestGroup() <= tree.requests(),
+            precedents.failures());
+    return new Purchase(job, key, queue, thresholds, precedents.largestOutput());
   }
 
   /**
@@ -96,12 +95,11 @@ public record Purchase(
             provider.model(),
             Integer.toString(job.prompt().version()),
             job.prompt().maxOutputTokens());
-    Ledger.Patience patience =
-        new Ledger.Patience(Ledger.Patience.DEFAULT.outage(), retryingFailures, knownRejections);
     if (provider.tier() == Tier.BATCH) {
       BatchContext context = controls.batchContext(journal, listener);
       try {
-        return new BatchDispatcher(provider, key, origin, budget, patience, context)
+        return new BatchDispatcher(
+                provider, key, origin, budget, thresholds, largestOutput, context)
             .run(DriverQueue.of(queue));
       } catch (ConfigException damagedJournal) {
         // Passed on, it would tell the caller that nothing was sent.
@@ -110,9 +108,10 @@ public record Purchase(
     }
     long epoch = System.nanoTime();
     Ledger ledger =
-        new Ledger(provider.limits(), budget, patience, () -> System.nanoTime() - epoch, listener);
+        new Ledger(
+            provider.limits(), budget, thresholds, () -> System.nanoTime() - epoch, listener);
     controls.govern(ledger);
-    Dispatch.run(queue, provider, key, origin, journal, ledger);
+    Dispatch.run(queue, provider, key, origin, largestOutput, journal, ledger);
     return ledger.stopped();
   }
 }

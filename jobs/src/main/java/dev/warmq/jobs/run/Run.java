@@ -14,12 +14,15 @@ import dev.warmq.jobs.journal.Journal;
 import dev.warmq.jobs.journal.RunJournal;
 import dev.warmq.jobs.journal.Settlement;
 import dev.warmq.jobs.lock.JobFingerprint;
+import dev.warmq.jobs.output.History;
 import dev.warmq.jobs.output.ResultCounts;
+import dev.warmq.jobs.output.ResultRow;
 import dev.warmq.jobs.output.Results;
 import dev.warmq.jobs.output.RowLayout;
 import dev.warmq.jobs.output.Tables;
 import dev.warmq.jobs.plan.Plan;
 import dev.warmq.jobs.plan.Planner;
+import dev.warmq.jobs.plan.Sample;
 import dev.warmq.jobs.report.Figures;
 import dev.warmq.jobs.report.Forecast;
 import dev.warmq.jobs.report.Monitor;
@@ -28,11 +31,13 @@ import dev.warmq.jobs.report.RunTotals;
 import dev.warmq.jobs.report.Summaries;
 import dev.warmq.jobs.report.Summary;
 import dev.warmq.jobs.storage.OutputFolder;
+import dev.warmq.jobs.storage.RunLock;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +46,12 @@ public final class Run {
   /**
    * What came of a run.
    *
-   * @param results the Hadoop path of {@code results/}
+   * @param results the Hadoop path of {@code results/}, or of the sample if that left it alone
+   * @param sample the Hadoop path of {@code sample/}, if the run wrote it
    * @param report the Hadoop path of its {@code report.html}
    */
-  public record Outcome(Exit exit, Summary summary, String results, String report) {}
+  public record Outcome(
+      Exit exit, Summary summary, String results, @Nullable String sample, String report) {}
 
   /** The run stopped early, and could not write its output either. Running it again resumes. */
   public static final class Stopped extends RuntimeException {
@@ -58,6 +65,7 @@ public final class Run {
   private final Instant startedAt = Instant.now();
   private final List<String> notes = new ArrayList<>();
   private final SparkSession spark;
+  private final AnswerSource source;
   private final Job job;
   private final Tasks tasks;
   private final RunOptions options;
@@ -76,7 +84,7 @@ public final class Run {
       Workspace workspace)
       throws IOException {
     this.spark = spark;
-    this.job = job;
+
     this.tasks = tasks;
     this.options = options;
     this.controls = controls;
@@ -84,6 +92,12 @@ public final class Run {
     this.journal = workspace.journal();
     this.period = BudgetPeriod.ofRun(options.period());
     this.earlier = RunFiles.earlier(workspace.folder());
+    Optional<String> otherOwner = OutputGuard.otherOwner(journal, earlier, job.name());
+    if (otherOwner.isPresent() && !options.takeOver()) {
+      throw new ConfigException(otherOwner.get());
+    }
+    this.source = AnswerSource.of(job, journal, earlier, null);
+    this.job = source.job();
   }
 
   /** Throws {@link ConfigException} only before anything is sent. */
@@ -135,8 +149,8 @@ public final class Run {
   }
 
   private Outcome execute(ApiKey key) throws IOException, InterruptedException {
-    Settlement settlement =
-        new Settlement(job.prompt().maxOutputTokens(), options.retryFailed(), null);
+    History.seed(spark, journal, workspace.lock());
+    Settlement settlement = source.settlement(options.retryFailed());
     RunJournal begun = journal.openBatches().isEmpty() ? null : begin();
     Stop leftOpen =
         begun == null
@@ -144,11 +158,9 @@ public final class Run {
             : Pickup.of(journal, begun, List.of(job.provider()), options.simulate(), controls);
     try (Plan plan = plan(job, tasks, journal, settlement, options.sample())) {
       Forecast forecast = Estimator.forecast(job, plan.stats().tree(), earlier);
-      announce(plan, forecast);
-      Purchase purchase =
-          Purchase.prepare(spark.sparkContext(), job, key, plan, options.retryFailed())
-              .after(earlier);
       BigDecimal spentBefore = journal.spent(period);
+      announce(plan, forecast, spentBefore);
+      Purchase purchase = Purchase.prepare(journal, job, key, plan, settlement, period);
       try (Monitor monitor = monitor(forecast)) {
         RunJournal run = begun == null ? begin() : begun;
         Stop stop = purchase.make(run, new Budget(job.budgetUsd(), spentBefore), controls, monitor);
@@ -167,16 +179,19 @@ public final class Run {
   }
 
   private RunJournal begin() throws IOException {
-    return journal.begin(workspace.lock(), period, startedAt);
+    RunJournal run = journal.begin(workspace.lock(), period, startedAt);
+    source.record(journal, workspace.lock(), run.runId());
+    return run;
   }
 
   private record Ending(
       String runId, Plan plan, Settlement settlement, Forecast forecast, @Nullable Stop stop) {}
 
-  private void announce(Plan plan, Forecast forecast) {
+  private void announce(Plan plan, Forecast forecast, BigDecimal spent) {
     Notices.buyingAgain(job, plan.stats(), forecast, earlier).ifPresent(notes::add);
     notes.addAll(Advisor.costly(job, plan, tasks.schema(), earlier));
     notes.forEach(controls::say);
+    Notices.budgetTooSmall(job, plan.stats(), forecast, spent).ifPresent(controls::say);
     if (plan.stats().toSend() > 0 && !controls.isStopped()) {
       controls.say(Notices.start(plan.stats(), forecast));
     }
@@ -195,28 +210,42 @@ public final class Run {
   private Outcome finish(Ending ending, Monitor monitor) throws IOException {
     workspace.recordCalls();
     Plan plan = ending.plan();
-    long rows = plan.wholeInput().rows();
+    OutputFolder folder = workspace.folder();
+    RunLock lock = workspace.lock();
     RowLayout layout = new RowLayout(tasks.carriedSchema(), tasks.keyWidth());
-    Results results = new Results(journal, plan.rows(), rows, layout, ending.settlement());
+    Settlement settlement = ending.settlement();
+    String schema = job.prompt().schemaJson();
+    Sample sample = plan.sample().orElse(null);
+    boolean publishes = sample == null || !Tables.holdsFullResults(folder);
+    Results all = new Results(journal, plan.rows(), plan.wholeInput().rows(), layout, settlement);
     ResultCounts counts =
-        results.write(workspace.lock(), ending.runId(), job.prompt().schemaJson());
+        publishes
+            ? all.publish(lock, ending.runId(), schema, sample != null)
+            : all.count(lock, ending.runId());
     Standing standing =
-        plan.sample().map(sample -> Standing.of(results, sample)).orElse(Standing.of(counts));
+        Standing.of(
+            sample == null
+                ? counts
+                : new Results(journal, plan.sampledRows(), plan.stats().rows(), layout, settlement)
+                    .writeSample(lock, ending.runId(), schema));
+
     Stop stop = standing.cutShortBy(ending.stop(), monitor);
     RunTotals totals = RunTotals.of(journal.attemptsOf(ending.runId(), Journal.Text.WITHOUT));
     Summary summary =
         Summaries.of(facts(ending, counts, stop, monitor), totals, job.alerts(), earlier);
-    OutputFolder folder = workspace.folder();
     RunFiles.write(folder, summary, earlier, monitor.finish(totals, summary));
-    if (counts.pending() == 0 && stop == null) {
-      journal.closePeriod(workspace.lock(), period);
+    if (counts.pending() == 0
+        && stop == null
+        && !ResultRow.anySentAgain(counts.failures().stream().map(ResultCounts.Failures::cause))) {
+      journal.closePeriod(lock, period);
     }
     return new Outcome(
         summary.failedCheck()
             ? Exit.CHECK_FAILED
             : standing.exit(job.maxFailedShare(), stop != null),
         summary,
-        folder.location(Tables.RESULTS),
+        folder.location(publishes ? Tables.RESULTS : Tables.SAMPLE),
+        sample == null ? null : folder.location(Tables.SAMPLE),
         folder.location(OutputFolder.runFile(ending.runId(), RunFiles.REPORT)));
   }
 

@@ -23,6 +23,13 @@ public record Workspace(Journal journal, RunLock lock) implements AutoCloseable 
     return simulated ? folder.child(SIMULATED) : folder;
   }
 
+  /** Needs no lock. Throws {@code ConfigException} if the folder has lost its journal. */
+  public static Journal journalOf(SparkSession spark, OutputFolder folder) throws IOException {
+    Journal journal = new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
+    OutputGuard.requireJournal(journal);
+    return journal;
+  }
+
   /** Throws {@code ConfigException} if another run holds the folder. */
   public static Workspace open(SparkSession spark, OutputFolder folder, Controls controls)
       throws IOException {
@@ -31,8 +38,7 @@ public record Workspace(Journal journal, RunLock lock) implements AutoCloseable 
       lock.onLost(
           () -> controls.stop(new Stop(Stop.Reason.STORAGE, "the lease on the output was lost")));
       Tables.prepare(folder, lock);
-      Journal journal =
-          new Journal(JavaSparkContext.fromSparkContext(spark.sparkContext()), folder);
+      Journal journal = journalOf(spark, folder);
       journal.compact(lock);
       return new Workspace(journal, lock);
     } catch (Throwable e) {

@@ -2,7 +2,11 @@ package dev.warmq.jobs.shuffle;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.Partitioner;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.rdd.ShuffledRDD;
 import scala.reflect.ClassTag;
@@ -16,9 +20,13 @@ public final class SortedShuffle {
   static final ClassTag<byte[]> BYTES = ClassTag$.MODULE$.apply(byte[].class);
 
   private static final int LARGEST_RUN_BYTES = 64 << 20;
+  private static final Pattern LOCAL_THREADS = Pattern.compile("local\\[\\s*(\\d+)");
 
-  /** Spark does not know of a task's sort buffer, so many must fit in the heap that it leaves. */
-  private static final int RUNS_PER_HEAP = 32;
+  /**
+   * Spark does not know of the sort buffers, so those of all tasks together get this part of the
+   * heap. A buffer takes up to three times its content while it grows.
+   */
+  private static final int HEAP_OVER_BUFFERS = 12;
 
   private SortedShuffle() {}
 
@@ -35,7 +43,12 @@ public final class SortedShuffle {
             pairs.rdd(), new RoutingPartitioner(partitions, router), BYTES, BYTES, BYTES);
     shuffled.setSerializer(new BytesSerializer());
     return JavaPairRDD.fromRDD(shuffled, BYTES, BYTES)
-        .mapPartitionsToPair(records -> new MergeSort(records, runBytes()), true);
+        .mapPartitionsToPair(
+            records ->
+                new MergeSort(
+                    records,
+                    runBytes(Runtime.getRuntime().maxMemory(), tasksAtOnce(SparkEnv.get().conf()))),
+            true);
   }
 
   /**
@@ -52,8 +65,17 @@ public final class SortedShuffle {
     return (int) (Integer.toUnsignedLong(ByteBuffer.wrap(key).getInt()) * partitions >>> 32);
   }
 
-  private static int runBytes() {
-    return (int) Math.min(LARGEST_RUN_BYTES, Runtime.getRuntime().maxMemory() / RUNS_PER_HEAP);
+  static int runBytes(long heapBytes, int tasksAtOnce) {
+    return (int) Math.min(LARGEST_RUN_BYTES, heapBytes / HEAP_OVER_BUFFERS / tasksAtOnce);
+  }
+
+  /** How many tasks may run in this JVM. */
+  static int tasksAtOnce(SparkConf conf) {
+    int processors = Runtime.getRuntime().availableProcessors();
+    Matcher local = LOCAL_THREADS.matcher(conf.get("spark.master", ""));
+    return local.lookingAt()
+        ? Integer.parseInt(local.group(1))
+        : conf.getInt("spark.executor.cores", processors);
   }
 
   private static final class RoutingPartitioner extends Partitioner {

@@ -136,7 +136,7 @@ final class HadoopFolder implements OutputFolder {
       out.close();
       return;
     }
-    Path draft = new Path(file.getParent(), "." + file.getName() + ".tmp");
+    Path draft = resolve(OutputFolder.draftOf(path, exists(path)));
     try (FSDataOutputStream out = files().create(draft)) {
       out.write(content);
       out.hsync();

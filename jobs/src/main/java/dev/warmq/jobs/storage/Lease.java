@@ -95,16 +95,18 @@ final class Lease extends RunLock {
       watched = now;
     }
     for (String dead : watched.keySet()) {
-      folder.delete(path(dead));
+      folder.deleteReplaced(path(dead));
     }
   }
 
   private Map<String, String> leases() throws IOException {
     Map<String, String> contents = new HashMap<>();
-    for (String lease : folder.names(FOLDER)) {
-      if (!lease.startsWith(".")) {
-        folder.read(path(lease)).ifPresent(bytes -> contents.put(lease, new String(bytes, UTF_8)));
-      }
+    for (String file : folder.names(FOLDER)) {
+      // While a lease is renewed, only its draft may be listed.
+      String lease = file.replaceFirst("^\\.(.+)\\.\\w+$", "$1");
+      folder
+          .readReplaced(path(lease))
+          .ifPresent(bytes -> contents.put(lease, new String(bytes, UTF_8)));
     }
     return contents;
   }
@@ -146,7 +148,7 @@ final class Lease extends RunLock {
   public synchronized void close() throws IOException {
     closed = true;
     timers.shutdown();
-    folder.delete(path(name));
+    folder.deleteReplaced(path(name));
   }
 
   private static String path(String lease) {

@@ -146,7 +146,7 @@ final class LocalFolder implements OutputFolder {
   @Override
   public void write(String path, byte[] content) throws IOException {
     Path file = resolve(path);
-    Path draft = file.resolveSibling("." + file.getFileName() + ".tmp");
+    Path draft = resolve(OutputFolder.draftOf(path, exists(path)));
     makeFolder(parent(file));
     try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
       out.write(content);

@@ -77,6 +77,37 @@ public interface OutputFolder extends Serializable {
     }
   }
 
+  /**
+   * As {@link #read}, for a file that {@link #write} replaces. Some stores, such as ADLS, delete
+   * the old file before they rename the new one, and a kill in between leaves only the new one.
+   */
+  default Optional<byte[]> readReplaced(String path) throws IOException {
+    Optional<byte[]> content = read(path);
+    if (content.isEmpty() && isFileSystem()) {
+      content = read(draftOf(path, true));
+      // A live writer may have finished the rename meanwhile.
+      return content.isPresent() ? content : read(path);
+    }
+    return content;
+  }
+
+  /** Deletes a file that {@link #readReplaced} reads. */
+  default void deleteReplaced(String path) throws IOException {
+    delete(draftOf(path, true));
+    delete(path);
+  }
+
+  /** Where a file is written before it gets its name. A replacement is whole once it is alone. */
+  static String draftOf(String path, boolean replacement) {
+    int name = path.lastIndexOf('/') + 1;
+    return path.substring(0, name) + "." + path.substring(name) + (replacement ? ".tmp" : ".new");
+  }
+
+  /** The path as a pattern that matches it alone, since Spark reads any path as a glob. */
+  static String asGlob(String location) {
+    return location.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+  }
+
   /** The full Hadoop path, for messages and for other readers. The empty path names this folder. */
   String location(String path);
 
@@ -101,7 +132,7 @@ public interface OutputFolder extends Serializable {
   /** Starts a file that grows, or gives nothing where appended bytes cannot be made durable. */
   Optional<Appender> appender(String path) throws IOException;
 
-  /** Writes or replaces a small file, durably and in one step. */
+  /** Writes or replaces a small file, durably. No reader finds a part of it. */
   void write(String path, byte[] content) throws IOException;
 
   /** Moves a file or folder to a path that does not exist yet. */

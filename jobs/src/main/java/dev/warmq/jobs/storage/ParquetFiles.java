@@ -52,8 +52,7 @@ public final class ParquetFiles {
   }
 
   /** Opens a file of a known size, and verifies each page's checksum as it is read. */
-  public static ParquetFileReader open(OutputFolder folder, String path, long bytes)
-      throws IOException {
+  static ParquetFileReader open(OutputFolder folder, String path, long bytes) throws IOException {
     return ParquetFileReader.open(
         new Source(folder, path, bytes),
         HadoopReadOptions.builder(new Configuration(false)).usePageChecksumVerification().build());

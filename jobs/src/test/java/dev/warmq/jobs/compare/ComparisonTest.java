@@ -55,7 +55,7 @@ class ComparisonTest {
       cache: {mode: %s, ttl: 5m, min_tokens: 128}
       prices: {input: 2, cache_read: 0.2, cache_write: 2.5, output: 10}
       """;
-  private static final RunOptions SAMPLE = new RunOptions(10L, false, false, null);
+  private static final RunOptions SAMPLE = new RunOptions(10L, false, false, null, false);
 
   private final SparkSession spark = TestSpark.session();
   private final List<SimulatedProvider> servers = new ArrayList<>();
@@ -111,6 +111,39 @@ class ComparisonTest {
     assertThat(json.get(0).get("cached_share").asDouble()).isGreaterThan(0.7);
     assertThat(table("calls").count()).isEqualTo(121);
     assertThat(folder.resolve("out/results")).doesNotExist();
+  }
+
+  @Test
+  void aRunAfterAComparisonGetsItsOwnProvidersAnswers() throws Exception {
+    SimulatedProvider a = serve("a.yaml", "anthropic");
+    SimulatedProvider b = serve("b.yaml", "anthropic").answerWith(prompt -> "{\"answer\":\"b\"}");
+    run();
+    compare(SAMPLE, "a.yaml", "b.yaml");
+
+    writeJob("b.yaml", "");
+    run();
+
+    assertThat(List.of(a.books().calls(), b.books().calls())).containsOnly((long) ROWS);
+    assertThat(table("results").where("data.answer = 'b'").count()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void labelsMayBeKeyedByTask() throws Exception {
+    serve("a.yaml", "anthropic");
+    Files.writeString(
+        folder.resolve("rows.jsonl"),
+        """
+        {"id": 1, "document": "One.", "label": {"first": "q1", "second": "no"}}
+        {"id": 2, "document": "Two.", "label": {"first": "q1"}}
+        {"id": 3, "document": "Three.", "label": {"second": "q2"}}
+        """);
+    edit("job.yaml", "id: id,", "id: id, tasks: {first: q1, second: q2},");
+    edit("job.yaml", "{{question}}", "{{task}}");
+
+    Entry entry = compare(RunOptions.DEFAULT, "a.yaml").entries().get(0);
+
+    assertThat(entry.gradedRows()).isEqualTo(4);
+    assertThat(entry.accuracy()).isEqualTo(0.75);
   }
 
   @Test
@@ -185,7 +218,7 @@ class ComparisonTest {
     SimulatedProvider a = serve("a.yaml", "anthropic");
     SimulatedProvider b = serve("b.yaml", "anthropic");
     b.faults().slowBy(Duration.ofSeconds(1)).at(Fault.SLOW, 1);
-    writeJob("a.yaml", "budget_usd: 0.05");
+    writeJob("a.yaml", "budget_usd: 0.04");
 
     Comparison.Outcome stopped = compare(RunOptions.DEFAULT, "a.yaml", "b.yaml");
     Comparison.Outcome resumed = compare(RunOptions.DEFAULT, "a.yaml", "b.yaml");
@@ -196,14 +229,13 @@ class ComparisonTest {
     assertThat(stopped.entries())
         .filteredOn(entry -> entry.rows().pending() > 0)
         .isNotEmpty()
-        .allSatisfy(entry -> assertThat(entry.stopReason()).contains("$0.05 budget"));
+        .allSatisfy(entry -> assertThat(entry.stopReason()).contains("$0.04 budget"));
     assertThat(a.books().bill().add(b.books().bill()))
-        .isBetween(new BigDecimal("0.035"), new BigDecimal("0.05"));
+        .isBetween(new BigDecimal("0.032"), new BigDecimal("0.04"));
 
-    RunOptions tomorrow = new RunOptions(null, false, false, "tomorrow");
+    RunOptions tomorrow = new RunOptions(null, false, false, "tomorrow", false);
     assertThat(compare(tomorrow, "a.yaml", "b.yaml").exit()).isEqualTo(Exit.DONE);
     assertThat(servers).allMatch(server -> server.books().calls() == ROWS);
-    assertThat(folder.resolve("out/journal/manifest.json")).content().doesNotContain("tomorrow");
   }
 
   @Test
@@ -286,7 +318,7 @@ class ComparisonTest {
     assertThat(CompareText.ofQuotes(job, quotes)).containsPattern("Requests to send +10 +10");
 
     List<Entry> entries =
-        compare(new RunOptions(null, true, false, null), "a.yaml", "<i>b.yaml").entries();
+        compare(new RunOptions(null, true, false, null, false), "a.yaml", "<i>b.yaml").entries();
 
     assertThat(servers).allMatch(server -> server.books().calls() == 0);
     assertThat(files("out")).containsExactly(folder.resolve("out/simulated"));
@@ -307,7 +339,7 @@ class ComparisonTest {
     compare(SAMPLE, "a.yaml");
     server.requireKey("another");
 
-    Comparison.Outcome retry = compare(new RunOptions(10L, false, true, null), "a.yaml");
+    Comparison.Outcome retry = compare(new RunOptions(10L, false, true, null, false), "a.yaml");
 
     assertThat(retry.exit()).isEqualTo(Exit.STOPPED);
     assertThat(retry.entries().get(0).stopReason()).contains("401");

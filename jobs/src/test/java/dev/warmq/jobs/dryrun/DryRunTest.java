@@ -18,6 +18,7 @@ import dev.warmq.jobs.estimate.TierEstimate;
 import dev.warmq.jobs.job.Job;
 import dev.warmq.jobs.report.Summary;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,6 +68,47 @@ class DryRunTest {
   }
 
   @Test
+  void countsThePremiumOfWritesThatAnAutomaticCacheMakesUnasked() throws IOException {
+    String provider =
+        "api: openai-chat, cache: {mode: automatic}, prices: {input: 20, cache_read: 2, cache_write: 25, output: 0}";
+    DryRun plan =
+        Trial.of(
+                folder,
+                provider,
+                "task: '{{text}}'",
+                rows("text string", 10, i -> List.of(text("d" + i, 3999))))
+            .plan();
+
+    assertThat(plan.expected().costUsd()).isCloseTo(10_000 * 25 / 1e6, within(1e-6));
+    assertThat(plan.uncached().costUsd()).isCloseTo(10_000 * 20 / 1e6, within(1e-6));
+  }
+
+  @Test
+  void saysWhenTheBudgetCoversTheBillButNotWhatCallsReserve() throws IOException {
+    Trial trial = documents(", max_output_tokens: 100000");
+    Job job = trial.job();
+    for (int budget : new int[] {5, 15}) {
+      Job capped =
+          new Job(
+              job.name(),
+              job.input(),
+              job.output(),
+              job.provider(),
+              BigDecimal.valueOf(budget),
+              0,
+              job.prompt(),
+              job.alerts(),
+              job.metrics());
+      DryRun plan = new Trial(capped, trial.tasks()).plan();
+
+      assertThat(plan.expected().costUsd()).isLessThan(2);
+      assertThat(plan.notes())
+          .filteredOn(note -> note.contains("is too small"))
+          .hasSize(budget == 5 ? 1 : 0);
+    }
+  }
+
+  @Test
   void aTightLimitSetsTheDurationAndLetsPrefixesExpire() throws IOException {
     Trial usual = documents("");
     Limits slow = new Limits(8, 1L, null, null, false, false, null);
@@ -90,7 +132,7 @@ class DryRunTest {
     Job simulated =
         real.withProvider(
             real.provider().withIdentity(SimulatedProvider.identityFor(real.provider())));
-    DryRun realPlan = DryRun.of(TestSpark.session(), real, trial.tasks(), null, false);
+    DryRun realPlan = DryRun.of(TestSpark.session(), real, trial.tasks(), null, false, null);
 
     assertThat(new Estimator(simulated, List.of(large, tiny)).experience().bytesPerToken())
         .isBetween(4.8, 5.0);
@@ -131,7 +173,7 @@ class DryRunTest {
   @Test
   void aSampleIsShownBesideTheWholeInput() throws IOException {
     Trial trial = documents("");
-    DryRun plan = DryRun.of(TestSpark.session(), trial.job(), trial.tasks(), 12L, false);
+    DryRun plan = DryRun.of(TestSpark.session(), trial.job(), trial.tasks(), 12L, false, null);
     JsonNode json = new JsonMapper().readTree(PlanJson.of(plan));
 
     assertThat(json.get("calls").asLong()).isEqualTo(12);

@@ -87,7 +87,7 @@ class ExamplesTest {
             TestSpark.session(),
             job,
             tasks,
-            new RunOptions(null, true, false, null),
+            new RunOptions(null, true, false, null, false),
             new Controls(new Monitor.Display(System.err, false)));
     assertThat(outcome.exit()).isEqualTo(Exit.DONE);
     assertThat(outcome.results()).contains("/out/");

@@ -89,7 +89,7 @@ public record Trial(Job job, Tasks tasks) {
   }
 
   public DryRun plan() throws IOException {
-    return DryRun.of(TestSpark.session(), job, tasks, null, true);
+    return DryRun.of(TestSpark.session(), job, tasks, null, true, null);
   }
 
   public Charge run() throws IOException, InterruptedException {
@@ -105,7 +105,7 @@ public record Trial(Job job, Tasks tasks) {
               TestSpark.session(),
               job.withProvider(simulator.provider()),
               tasks,
-              new RunOptions(sample, true, false, null),
+              new RunOptions(sample, true, false, null, false),
               new Controls(new Monitor.Display(out, false)));
       return new Charge(
           simulator.books().bill().doubleValue(),

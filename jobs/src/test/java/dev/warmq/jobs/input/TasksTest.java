@@ -38,7 +38,7 @@ class TasksTest {
     assertThat(tasks.carriedSchema().simpleString())
         .isEqualTo("struct<id:bigint,task:string,note:string,gold:bigint>");
     assertThat(prompts(tasks, job))
-        .containsExactly("d1|Who {{doc}}?", "d1|When?", "d2|Who {{doc}}?", "d2|When?");
+        .containsExactly("d1|Who d1?", "d1|When?", "d2|Who d2?", "d2|When?");
     assertThat(tasks.rows().map(row -> row.getString(1) + row.getLong(3)).collect())
         .containsExactly("who-1", "when-1", "who-2", "when-2");
   }
@@ -97,11 +97,16 @@ class TasksTest {
   }
 
   @Test
-  void refusesAColumnThatOnlySingleBracesName() {
+  void refusesAColumnThatOnlyAnotherLanguagesPlaceholderNames() {
     Dataset<Row> rows = spark.sql("SELECT 1 AS id, 'a' AS note");
     assertThatThrownBy(() -> Tasks.of(rows, job("id: id", "task: 'Read {Note}'")))
         .isInstanceOf(ConfigException.class)
         .hasMessageContainingAll("prompt.task has {Note}", "{{Note}}");
+    for (String foreign : List.of("${note}", "$note", "%(note)s", "{note!r}", "<%= note %>")) {
+      assertThatThrownBy(
+              () -> Tasks.of(rows, job("id: id, tasks: ['" + foreign + "']", "task: '{{task}}'")))
+          .hasMessageContainingAll("input.tasks has", "{{note}}");
+    }
     Job meant = job("id: id", "task: '{{note}} {note} { id } {{{{id}} {other}'");
     assertThat(prompts(Tasks.of(rows, meant), meant))
         .containsExactly("a {note} { id } {{id}} {other}");

@@ -18,6 +18,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TextInputTest {
@@ -88,6 +89,68 @@ class TextInputTest {
     assertRefused("a.csv", "id,text\n1,\"a\nb\"\r2,c\n3,d\n", "bare CR");
     assertRefused("a.jsonl", "{\"id\": 1}\n{\"id\": 2}{\"id\": 3}\n", "a.jsonl, line 2");
     assertRefused("a.json", "[\n{\"id\": 1}\n]", "a.json, line 1");
+  }
+
+  @Test
+  void strayQuotesNeverJoinRowsUnasked() throws IOException {
+    String rows = "id\ttext\n1\t\"It began\n2\tmiddle\n3\tit ended\"\n";
+    for (String delimiter : List.of("\t", ",", "|")) {
+      assertRefused("a.csv", rows.replace("\t", delimiter), "line 2: a quote opens a value");
+      assertThat(prompts("path: a.csv, csv: {quote: none}"))
+          .containsExactly("1=\"It began", "2=middle", "3=it ended\"");
+      assertThat(prompts("path: a.csv, csv: {quote: '\"'}")).hasSize(1);
+    }
+
+    Files.writeString(folder.resolve("a.csv"), "id,text\n1,\"Dear Bob\nThanks, Al\"\n");
+    assertThat(prompts("path: a.csv")).containsExactly("1=Dear Bob\nThanks, Al");
+    Files.writeString(folder.resolve("a.csv"), "id,text\n1,'a,''b'''\n");
+    assertThat(prompts("path: a.csv, csv: {quote: \"'\"}")).containsExactly("1=a,'b'");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          score > 0                                  | 1 2 3 4 9007199254740993
+          0.5 < `Score`                              | 1 3 4 9007199254740993
+          score BETWEEN 0 AND 1                      | 1 2 5
+          score IN (2, 3)                            | 9007199254740993
+          abs(score * 2) = 1                         | 2
+          score = 'n/a' OR score >= 3e9              | 4 6
+          text = 'score' AND cast(score AS int) = 0  | 1
+          id = 9007199254740992 OR id = 3            | 3
+          """)
+  void aFilterComparesNumbersAsNumbers(String filter, String ids) throws IOException {
+    Files.writeString(
+        folder.resolve("a.csv"),
+        """
+        id,score,text
+        1,0.9,score
+        2, 0.5,b
+        3,1.5,c
+        4,3000000000,d
+        5,0,e
+        6,n/a,f
+        7,NaN,g
+        9007199254740993,2.0,h
+        """);
+
+    assertThat(prompts("path: a.csv, filter: \"" + filter + "\""))
+        .extracting(prompt -> prompt.split("=")[0])
+        .containsExactly(ids.split(" "));
+  }
+
+  @Test
+  void aFilterDoesNotGuessAtAFormattedNumber() throws IOException {
+    Files.createDirectories(folder.resolve("in/v=1.2.3"));
+    Files.writeString(folder.resolve("in/v=1.2.3/a.csv"), "id;score;text\n1;1,5;a\n");
+
+    assertThatThrownBy(() -> prompts("path: in, filter: score > 0"))
+        .hasStackTraceContaining("cannot read 1,5");
+    assertThatThrownBy(() -> prompts("path: in, filter: v > 1"))
+        .hasStackTraceContaining("cannot read 1.2.3");
   }
 
   private void assertRefused(String name, String text, String message) throws IOException {

@@ -108,6 +108,29 @@ class JobFileTest {
     }
   }
 
+  @Test
+  void takesASchemaOutOfAVendorsWrapper() {
+    for (String wrapped :
+        List.of(
+            "{name: row, strict: true, schema: %s}",
+            "{type: json_schema, json_schema: {name: row, schema: %s}}",
+            "{format: {type: json_schema, schema: %s}}")) {
+      assertThat(
+              withPrompt("task: go\nschema: " + wrapped.formatted("{type: integer}"))
+                  .prompt()
+                  .schemaJson())
+          .isEqualTo("{\"type\":\"integer\"}");
+    }
+  }
+
+  @Test
+  void sendsAnotherLanguagesTagOnlyWhenItsBraceIsDoubled() {
+    Template template = Template.parse("{{% if a %} 5{% {{% growth}} {#fff}");
+
+    assertThat(template.literals()).containsExactly("{% if a %} 5{% ", " {#fff}");
+    assertThat(Template.parse(template.toString())).isEqualTo(template);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -126,6 +149,12 @@ class JobFileTest {
           schema: {properties: {a: {enums: [x]}}}       | keyword enums. Did you mean enum?
           schema: {requried: [a]}                       | Did you mean required?
           schema: {required: [a], additionalProperties: false} | requires "a", which is not among
+          schema: {title: string, description: string}  | enforces nothing
+          schema: {type: object, total: number}         | has total, which is no keyword
+          schema: {properties: {a: {b: {type: string}}}} | A field belongs under properties
+          system: '{% if a %}b{% endif %}'              | another template language's tag
+          system: '{# a note #}'                        | another template language's tag
+          max_output_tokens:                            | prompt.max_output_tokens has no value
           tools: [{name: a}, {name: a}]                 | repeats the tool name a
           tools: [{name: a b}]                          | needs a name
           tools: [{name: a, params: {}}]                | 'params'

@@ -12,8 +12,8 @@ import dev.warmq.client.call.Failure;
 import dev.warmq.client.call.Origin;
 import dev.warmq.client.call.Outcome;
 import dev.warmq.client.limit.Budget;
-import dev.warmq.client.limit.Ledger;
 import dev.warmq.client.limit.Stop;
+import dev.warmq.client.limit.StopThresholds;
 import dev.warmq.client.provider.Api;
 import dev.warmq.client.provider.ApiKey;
 import dev.warmq.client.provider.Provider;
@@ -123,6 +123,18 @@ class BatchesTest {
       close();
     }
     throw new AssertionError("The run never got through");
+  }
+
+  @ParameterizedTest
+  @MethodSource("apis")
+  void resultsThatFallShortOfTheirCountAreFetchedAgainNotBoughtAgain(Api api) throws Exception {
+    start(api, "", Traits.instant());
+    List<Request> requests = documents(10, 1, 10);
+    server.batches().cutNextDownload();
+
+    assertThat(run(requests)).isNull();
+
+    assertThat(assertEachBoughtOnce(requests)).hasSize(10);
   }
 
   @ParameterizedTest
@@ -378,7 +390,8 @@ class BatchesTest {
             key,
             origin,
             new Budget(cap, journal.spent(PERIOD)),
-            Ledger.Patience.DEFAULT,
+            StopThresholds.usual(false),
+            0,
             context)
         .run(
             requests.stream()

@@ -28,7 +28,9 @@ import dev.warmq.client.provider.Usage;
 import dev.warmq.client.request.Hash;
 import dev.warmq.jobs.storage.FaultyFolder;
 import dev.warmq.jobs.storage.FileWork;
+import dev.warmq.jobs.storage.OutputFolder;
 import dev.warmq.jobs.storage.RunLock;
+import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -36,6 +38,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -111,10 +114,31 @@ class JournalTest {
   }
 
   @Test
-  void aBudgetSpansResumptionsOfOneScopeAndKeyUntilItIsClosed() throws IOException {
+  void aReplacedFileSurvivesAKillBetweenTheDeleteAndTheRename() throws IOException {
+    Path copy = root.resolve("copy");
+    FileUtils.copyDirectory(new File("src/test/resources/format-1"), copy.toFile());
+    Journal killed = TestAttempts.journal(FaultyFolder.at(copy, true));
+    List<Attempt> attempts = TestAttempts.stored(killed);
+    for (String file :
+        List.of("journal/manifest.json", "journal/batches/0123456789abcdef01234567/batch.json")) {
+      Files.move(copy.resolve(file), copy.resolve(OutputFolder.draftOf(file, true)));
+    }
+
+    try (RunLock held = killed.folder().lock()) {
+      killed.compact(held);
+    }
+
+    assertThat(TestAttempts.stored(killed))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(attempts);
+    assertThat(killed.openBatches()).hasSize(1);
+  }
+
+  @Test
+  void aBudgetSpansTheRunsOfOneScopeAndKeyAndWithoutAKeyUntilItIsClosed() throws IOException {
     BudgetPeriod monday = BudgetPeriod.ofRun("monday");
     for (BudgetPeriod period :
-        List.of(monday, BudgetPeriod.ofRun("tuesday"), BudgetPeriod.ofCompare("monday"))) {
+        List.of(monday, BudgetPeriod.ofRun(null), BudgetPeriod.ofCompare("monday"))) {
       assertThat(journal.spent(period)).isZero();
       RunJournal run = journal.begin(lock, period, NOW);
       log(run, answer(run, "a", "yes"));
@@ -127,7 +151,9 @@ class JournalTest {
     assertThat(journal.spent(monday)).isEqualByComparingTo(COST.add(WORST_CASE));
 
     journal.closePeriod(lock, monday);
-    assertThat(journal.spent(monday)).isZero();
+    journal.closePeriod(lock, BudgetPeriod.ofRun(null));
+    assertThat(journal.spent(monday)).isEqualByComparingTo(COST.add(WORST_CASE));
+    assertThat(journal.spent(BudgetPeriod.ofRun(null))).isZero();
     assertThat(journal.spent(BudgetPeriod.ofCompare("monday"))).isEqualByComparingTo(COST);
   }
 
@@ -183,7 +209,8 @@ class JournalTest {
   private List<Hash> settled(int cap, boolean retryFailed, String provider) throws IOException {
     return FileWork.collect(
         journal.settled(
-            new Settlement(cap, retryFailed, provider == null ? null : Set.of(provider))));
+            new Settlement(
+                cap, retryFailed, "", provider == null ? null : Set.of(provider), Set.of())));
   }
 
   private static Attempt everyField(String runId) {

@@ -24,7 +24,7 @@ public final class TestAttempts {
   public static final int CAP = 100;
   public static final BigDecimal COST = new BigDecimal("0.000123456789");
   public static final BigDecimal WORST_CASE = new BigDecimal("0.5");
-  public static final Settlement SETTLEMENT = new Settlement(CAP, false, null);
+  public static final Settlement SETTLEMENT = Settlement.ofAll(CAP);
 
   private static final AtomicLong COUNT = new AtomicLong();
 

@@ -68,7 +68,7 @@ abstract class RemoteOutputContract {
         Calls.update(journal, lock);
         TestRows.asking("night 1", "night " + night)
             .results(journal)
-            .write(lock, run.runId(), null);
+            .publish(lock, run.runId(), null, false);
       }
     }
     assertThat(read(folder, Tables.RESULTS).select("text").as(Encoders.STRING()).collectAsList())

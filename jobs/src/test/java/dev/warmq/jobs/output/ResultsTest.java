@@ -84,7 +84,7 @@ class ResultsTest {
         TestRows.asking("old", "old", "retried", "resumed", "down", "cut", "in flight", "unsent")
             .addUnrendered("document is null", 8L);
 
-    ResultCounts counts = rows.results(journal).write(lock, run.runId(), null);
+    ResultCounts counts = rows.results(journal).publish(lock, run.runId(), null, false);
 
     assertThat(table("status", "text", "error", "input_tokens", "prefix_hash is null"))
         .containsExactly(
@@ -111,9 +111,10 @@ class ResultsTest {
                     failures("render", "8", "document is null"),
                     failures("truncated", "5", "no luck"),
                     failures("unavailable", "4", "no luck"))));
-    Results largerCap = rows.results(journal, new Settlement(CAP + 1, false, null));
-    assertThat(largerCap.write(lock, run.runId(), null).pending()).isEqualTo(4);
-    Results otherProvider = rows.results(journal, new Settlement(CAP, false, Set.of("other")));
+    Results largerCap = rows.results(journal, Settlement.ofAll(CAP + 1));
+    assertThat(largerCap.publish(lock, run.runId(), null, false).pending()).isEqualTo(4);
+    Results otherProvider =
+        rows.results(journal, new Settlement(CAP, false, "", Set.of("other"), Set.of()));
     assertThat(otherProvider.rows().filter(row -> row.attempt() != null).count()).isZero();
   }
 
@@ -131,7 +132,7 @@ class ResultsTest {
     }
     log(run, least.keySet().stream().map(key -> answer(run, key, key)).toArray(Attempt[]::new));
 
-    ResultCounts counts = rows.results(journal).write(lock, run.runId(), null);
+    ResultCounts counts = rows.results(journal).publish(lock, run.runId(), null, false);
 
     assertThat(counts.repeats()).isEqualTo(1000 - least.size());
     List<Row> results = TestRows.read(folder, Tables.RESULTS).collectAsList();
@@ -168,7 +169,7 @@ class ResultsTest {
     ResultCounts counts =
         TestRows.asking("fits", "huge", "absurd", "tool")
             .results(journal)
-            .write(lock, run.runId(), schema);
+            .publish(lock, run.runId(), schema, false);
 
     String misfit =
         "misfit: the column type cannot hold the value of n, x, so it is null; see text";
@@ -187,7 +188,7 @@ class ResultsTest {
     new TestRows("id long, Text date, input_text timestamp, STATUS string")
         .add("a", 1L, yearOne, 1_500_000L, null)
         .results(journal)
-        .write(lock, run.runId(), null);
+        .publish(lock, run.runId(), null, false);
     assertThat(TestRows.read(folder, Tables.RESULTS).columns())
         .startsWith("id", "input_input_Text", "input_text", "input_STATUS", "status", "text");
     assertThat(table("string(input_input_Text)", "unix_micros(input_text)", "input_STATUS"))
@@ -196,7 +197,7 @@ class ResultsTest {
 
   @Test
   void emptyTablesStillHaveTheirColumns() throws IOException {
-    TestRows.asking().results(journal).write(lock, run.runId(), null);
+    TestRows.asking().results(journal).publish(lock, run.runId(), null, false);
     Calls.update(journal, lock);
     assertThat(table("status")).isEmpty();
     assertThat(TestRows.read(folder, Tables.CALLS).select("outcome").collectAsList()).isEmpty();
@@ -230,7 +231,7 @@ class ResultsTest {
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining("did not write")
         .hasMessageContaining("part-00000.snappy.parquet");
-    TestRows.asking("a").results(journal).write(lock, run.runId(), null);
+    TestRows.asking("a").results(journal).publish(lock, run.runId(), null, false);
     assertThat(folder.read("results/part-00000.snappy.parquet")).contains(new byte[] {1});
   }
 

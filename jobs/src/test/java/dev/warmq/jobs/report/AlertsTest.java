@@ -25,7 +25,8 @@ class AlertsTest {
     Summary summary = run.summary(usual);
 
     assertThat(kinds(summary)).containsExactly("under_ceiling", "under_previous", "cost_per_row");
-    assertThat(summary.alerts().get(1).message()).contains("49.5%", "94.1%", "prompt.system");
+    assertThat(summary.alerts().get(1).message())
+        .contains("49.5%", "94.1%", "Changed since: prompt.system.");
     assertThat(summary.failedCheck()).isFalse();
   }
 

@@ -123,9 +123,9 @@ class MonitorTest {
 
     assertThat(printed.toString(UTF_8).lines())
         .containsExactly(
-            "Sent 100 of 2,000 rows, $1.00, 90.0% cached, about 3 min left",
-            "Sent 200 of 2,000 rows, $1.00, 90.0% cached, about 3 min left",
-            "Sent 400 of 2,000 rows, $1.00, 90.0% cached, about 2 min left");
+            "Sent 100 of 2,000 requests, $1.00, 90.0% cached, about 3 min left",
+            "Sent 200 of 2,000 requests, $1.00, 90.0% cached, about 3 min left",
+            "Sent 400 of 2,000 requests, $1.00, 90.0% cached, about 2 min left");
   }
 
   @Test

@@ -143,7 +143,7 @@ final class SampleRun {
             new Summary.Budget(new BigDecimal("50"), totals.cost()),
             stopReason,
             List.of(),
-            Map.of("system", systemHash),
+            Map.of("prompt.system", systemHash),
             notes);
     return Summaries.of(facts, totals, rules, List.of(earlier));
   }

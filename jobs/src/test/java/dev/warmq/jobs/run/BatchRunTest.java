@@ -115,7 +115,7 @@ class BatchRunTest {
   @Test
   void aSimulatedRunForgetsTheBatchesOfTheLastSimulator() throws Exception {
     Job job = job("batch", "http://127.0.0.1:1", 6);
-    RunOptions simulated = new RunOptions(null, true, false, null);
+    RunOptions simulated = new RunOptions(null, true, false, null, false);
 
     assertThat(run(job, simulated, true).exit()).isEqualTo(Exit.STOPPED);
     assertThat(run(job, simulated, false).summary().rows().ok()).isEqualTo(6);

@@ -99,7 +99,7 @@ class ProviderFailureTest {
     job.set("prompt.max_output_tokens", 500).run();
     assertThat(causes()).containsOnlyKeys(10L, 11L, 12L);
 
-    job.run(new RunOptions(null, false, true, null));
+    job.run(new RunOptions(null, false, true, null, false));
     assertThat(server.books().calls()).isEqualTo(17);
     job.assertAllAnswered();
   }

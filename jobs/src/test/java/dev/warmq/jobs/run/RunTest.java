@@ -86,7 +86,7 @@ class RunTest {
   void theFullRunReusesASample() throws Exception {
     Books books = job.input(questions(6, 4)).server().books();
 
-    assertThat(job.run(new RunOptions(8L, false, false, null)).exit()).isEqualTo(Exit.DONE);
+    assertThat(job.run(new RunOptions(8L, false, false, null, false)).exit()).isEqualTo(Exit.DONE);
     List<Row> bought =
         job.results().stream().filter(row -> row.getAs("status").equals("ok")).toList();
     assertThat(count(bought, "title").values()).containsExactly(4L, 4L);
@@ -101,7 +101,7 @@ class RunTest {
   void simulatedAnswersNeverStandInForRealOnes() throws Exception {
     Books books = job.input(questions(2, 3)).server().books();
 
-    Run.Outcome simulated = job.run(new RunOptions(null, true, false, null));
+    Run.Outcome simulated = job.run(new RunOptions(null, true, false, null, false));
     assertThat(simulated.summary().rows().ok()).isEqualTo(6);
     assertThat(books.calls()).isZero();
     assertThat(job.folder().resolve("out").toFile().list()).containsExactly("simulated");
@@ -132,7 +132,7 @@ class RunTest {
     BigDecimal budget = new BigDecimal("0.05");
     job.traits(Traits.instant().latency(Duration.ofMillis(10), 1e9, 1e9));
     Books books = job.input(questions(50, 1)).set("budget_usd", budget).server().books();
-    RunOptions monday = new RunOptions(null, false, false, "monday");
+    RunOptions monday = new RunOptions(null, false, false, "monday", false);
 
     Run.Outcome first = job.run(monday);
     long calls = books.calls();
@@ -145,13 +145,54 @@ class RunTest {
     assertThat(job.run(monday).exit()).isEqualTo(Exit.STOPPED);
     assertThat(books.calls()).isEqualTo(calls);
 
-    RunOptions tuesday = new RunOptions(null, false, false, "tuesday");
+    RunOptions tuesday = new RunOptions(null, false, false, "tuesday", false);
     assertThat(job.run(tuesday).exit()).isEqualTo(Exit.DONE);
     assertThat(books.calls()).isEqualTo(50);
 
-    // That run left nothing pending, so the same period has its whole budget again.
-    assertThat(job.input(questions(80, 1)).run(tuesday).exit()).isEqualTo(Exit.DONE);
-    job.assertAllAnswered();
+    // That run left nothing pending, and its period still has one budget.
+    BigDecimal before = job.run(tuesday).summary().budget().spentUsd();
+    Run.Outcome more = job.input(questions(120, 1)).run(tuesday);
+    assertThat(more.exit()).isEqualTo(Exit.STOPPED);
+    assertThat(more.summary().costUsd().add(before)).isBetween(new BigDecimal("0.04"), budget);
+    assertThat(job.said()).contains("is too small");
+  }
+
+  @Test
+  void withoutAPeriodTheBudgetStartsAfreshOnlyOnceNothingWouldBeSentAgain() throws Exception {
+    Books books = job.input(questions(3, 1)).set("budget_usd", 1).server().books();
+    job.server().faults().on(Fault.NO_ANSWER, "clause 1?");
+    job.run();
+    job.server().faults().clear();
+
+    assertThat(job.run().summary().budget().spentUsd()).isEqualByComparingTo(books.bill());
+    assertThat(job.run().summary().budget().spentUsd()).isZero();
+  }
+
+  @Test
+  void aRerunWithOnlyKnownFailuresEndsAsTheFirstRunDid() throws Exception {
+    job.input(questions(100, 1))
+        .set("max_failed_share", 0.5)
+        .server()
+        .faults()
+        .on(Fault.BAD_REQUEST, "1?")
+        .on(Fault.NO_ANSWER, "2?")
+        .on(Fault.NO_ANSWER, "3?")
+        .on(Fault.NO_ANSWER, "4?");
+
+    assertThat(List.of(job.run().exit(), job.run().exit())).containsOnly(Exit.DONE);
+    assertThat(count(job.results(), "status")).isEqualTo(Map.of("ok", 60L, "failed", 40L));
+  }
+
+  @Test
+  void aRowThatWasTooLongIsSentAgainUnderASmallerCap() throws Exception {
+    Books books = job.input(questions(2, 1)).server().books();
+    job.server().faults().tooLongOn("clause");
+    job.run();
+    job.server().faults().clear();
+
+    assertThat(job.run().exit()).isEqualTo(Exit.FAILED_ROWS);
+    assertThat(books.calls()).isEqualTo(2);
+    assertThat(job.set("prompt.max_output_tokens", 32).run().exit()).isEqualTo(Exit.DONE);
   }
 
   @Test
@@ -164,7 +205,7 @@ class RunTest {
     job.set("budget_usd", budget);
 
     for (int attempt = 0; attempt < 2; attempt++) {
-      Run.Outcome retry = job.run(new RunOptions(null, false, true, null));
+      Run.Outcome retry = job.run(new RunOptions(null, false, true, null, false));
       assertThat(books.bill().subtract(before)).isPositive().isLessThanOrEqualTo(budget);
       assertThat(retry.exit()).isEqualTo(Exit.STOPPED);
       assertThat(retry.summary().stopReason()).contains("budget_usd");

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,18 +33,20 @@ class StorageFailureTest {
     try (Scenario job = new Scenario(folder).input(questions(10, 5))) {
       SmallDisk.holdOutputOf(job);
       Books books = job.server().books();
+      AtomicLong callsAtFailure = new AtomicLong();
       job.server()
           .atCall(
               20,
               () -> {
                 SmallDisk.failWith(problem);
+                callsAtFailure.set(books.calls());
                 CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(SmallDisk::free);
               });
 
       Run.Outcome outcome = job.run();
       assertThat(outcome.exit()).isEqualTo(Exit.STOPPED);
       assertThat(outcome.summary().stopReason()).contains(problem.getMessage());
-      assertThat(books.calls()).isLessThan(20 + Scenario.CONCURRENCY);
+      assertThat(books.calls()).isLessThanOrEqualTo(callsAtFailure.get() + Scenario.CONCURRENCY);
 
       job.run();
       assertThat(books.calls()).isEqualTo(50);

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,5 +81,18 @@ class SortedShuffleTest {
 
   private static String hex(Tuple2<byte[], byte[]> pair) {
     return HexFormat.of().formatHex(pair._1()) + " " + HexFormat.of().formatHex(pair._2());
+  }
+
+  @Test
+  void theBuffersOfManyTasksFitTheHeapTogether() {
+    for (SparkConf conf :
+        List.of(
+            new SparkConf(false).setMaster("local[64]"),
+            new SparkConf(false).setMaster("yarn").set("spark.executor.cores", "64"))) {
+      long heap = 4L << 30;
+
+      assertThat(64L * SortedShuffle.runBytes(heap, SortedShuffle.tasksAtOnce(conf)))
+          .isBetween(heap / 16, heap / 10);
+    }
   }
 }

@@ -111,7 +111,16 @@ public record FaultyFolder(OutputFolder real, boolean isFileSystem) implements O
   @Override
   public void write(String path, byte[] content) throws IOException {
     step();
-    real.write(path, content);
+    if (isFileSystem && exists(path)) {
+      // As on ADLS, whose rename deletes its target first.
+      String draft = OutputFolder.draftOf(path, true);
+      real.write(draft, content);
+      real.delete(path);
+      step();
+      real.move(draft, path);
+    } else {
+      real.write(path, content);
+    }
     step();
   }
 
