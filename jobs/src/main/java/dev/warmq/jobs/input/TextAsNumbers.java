@@ -31,7 +31,8 @@ final class TextAsNumbers {
 
   // Any other text, such as "n/a", is no number and meets no comparison.
   private static final String NUMBER = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$";
-  private static final String FORMATTED_NUMBER = "^[^0-9A-Za-z]*[0-9][0-9., ]*[^0-9A-Za-z]*$";
+  private static final String FORMATTED_NUMBER =
+      "^[^%1$sA-Za-z]*[%1$s][%1$s., ．]*[^%1$sA-Za-z]*$".formatted("0-9０-９");
 
   private TextAsNumbers() {}
 

@@ -149,6 +149,9 @@ class TextInputTest {
 
     assertThatThrownBy(() -> prompts("path: in, filter: score > 0"))
         .hasStackTraceContaining("cannot read 1,5");
+    Files.writeString(folder.resolve("wide.csv"), "id;score;text\n1;０.５;a\n");
+    assertThatThrownBy(() -> prompts("path: wide.csv, filter: score > 0"))
+        .hasStackTraceContaining("cannot read ０.５");
     assertThatThrownBy(() -> prompts("path: in, filter: v > 1"))
         .hasStackTraceContaining("cannot read 1.2.3");
   }
