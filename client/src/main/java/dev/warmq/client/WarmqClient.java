@@ -167,7 +167,7 @@ public final class WarmqClient {
         new Ledger(
             provider.limits(),
             new Budget(budgetUsd, BigDecimal.ZERO),
-            StopThresholds.usual(hasManyGroups(sorted)),
+            StopThresholds.usual(StopThresholds.hasManyGroups(largestGroup(sorted), sorted.size())),
             () -> System.nanoTime() - epoch,
             attempt -> {});
     ledger.join(DISPATCHER, 0);
@@ -199,12 +199,12 @@ public final class WarmqClient {
     return ledger.stopped();
   }
 
-  private static boolean hasManyGroups(List<Request> requests) {
+  private static int largestGroup(List<Request> requests) {
     Map<Hash, Integer> sizes = new HashMap<>();
     requests.stream()
         .map(Request::group)
         .filter(Objects::nonNull)
         .forEach(group -> sizes.merge(group, 1, Integer::sum));
-    return sizes.values().stream().allMatch(size -> 2 * size <= requests.size());
+    return sizes.values().stream().reduce(0, Math::max);
   }
 }

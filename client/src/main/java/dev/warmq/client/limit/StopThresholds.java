@@ -22,6 +22,10 @@ public record StopThresholds(
     return new StopThresholds(USUAL_OUTAGE, 0, manyGroups, Map.of());
   }
 
+  public static boolean hasManyGroups(long largestGroup, long requests) {
+    return 2 * largestGroup <= requests;
+  }
+
   boolean isKnown(Hash request, Cause cause) {
     Cause before = knownFailures.get(request);
     return before != null && cause != Cause.NOT_SENT && before.isOutage() == cause.isOutage();

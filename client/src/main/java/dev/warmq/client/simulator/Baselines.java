@@ -88,7 +88,7 @@ public final class Baselines {
 
   /** As a tuned Spark job sends: each slot works through one of {@link #partitions} by itself. */
   public Result lanes() {
-    return cheapest(replay -> replay.inLanes(partitions(arrived, limits.concurrency())));
+    return cheapest(replay -> replay.inLanes(partitions(sorted, limits.concurrency())));
   }
 
   /** Sorted partitions, with all of a group in the one that its hash picks. */

@@ -103,8 +103,8 @@ final class FolderColumns {
     Map<String, Optional<String>> constants = of(base, file);
     constants
         .keySet()
-        .removeIf(name -> matchIn(wanted, name) == null || matchIn(found, name) != null);
-    boolean finds = found.stream().anyMatch(name -> matchIn(wanted, name) != null);
+        .removeIf(name -> !Columns.isAmong(name, wanted) || Columns.isAmong(name, found));
+    boolean finds = found.stream().anyMatch(name -> Columns.isAmong(name, wanted));
     // Hadoop's search for an escaped path fails on a colon.
     String path = file.getPath().toUri().getPath();
     Path alone = InputFiles.isGlob(path) && path.contains(":") ? file.getPath() : null;

@@ -8,7 +8,6 @@ import dev.warmq.jobs.render.JsonValue;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -57,7 +56,8 @@ final class JsonLinesInput {
    *
    * @param typed the leading columns; those of the prompt follow
    */
-  private record Converter(StructType typed, List<String> inPrompt, List<String> fromFolders)
+  private record Converter(
+      List<String> toRead, StructType typed, List<String> inPrompt, List<String> fromFolders)
       implements FlatMapFunction<InternalRow, Row> {
 
     @Override
@@ -66,7 +66,7 @@ final class JsonLinesInput {
       if (line.isBlank()) {
         return Collections.emptyIterator();
       }
-      ObjectNode row = JsonLine.parse(line, this::isRead, true);
+      ObjectNode row = JsonLine.parse(line, key -> Columns.isAmong(key, toRead), true);
       if (row == null) {
         throw new IllegalStateException("it changed while warmq was reading it");
       }
@@ -81,11 +81,6 @@ final class JsonLinesInput {
       }
       inPrompt.forEach(name -> values.add(JsonValue.row(JsonValue.field(row, name))));
       return List.of(RowFactory.create(values.toArray())).iterator();
-    }
-
-    private boolean isRead(String key) {
-      return Columns.isAmong(key, inPrompt)
-          || Columns.isAmong(key, Arrays.asList(typed.fieldNames()));
     }
   }
 
@@ -129,7 +124,8 @@ final class JsonLinesInput {
             fromFolders,
             (reader, paths) -> reader.format("text").load(paths));
     return session.createDataFrame(
-        Tasks.scan(lines).flatMap(new Converter(typed, needed.inPrompt(), fromFolders)), schema);
+        Tasks.scan(lines).flatMap(new Converter(toRead, typed, needed.inPrompt(), fromFolders)),
+        schema);
   }
 
   private static Survey survey(InputFiles input, FileStatus file, Columns needed)

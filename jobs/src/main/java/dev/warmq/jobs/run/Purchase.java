@@ -70,7 +70,7 @@ public record Purchase(
         new StopThresholds(
             StopThresholds.USUAL_OUTAGE,
             job.maxFailedShare(),
-            2 * tree.largestGroup() <= tree.requests(),
+            StopThresholds.hasManyGroups(tree.largestGroup(), tree.requests()),
             precedents.failures());
     return new Purchase(job, key, queue, thresholds, precedents.largestOutput());
   }
